@@ -1,0 +1,1 @@
+"""Auditable leaderboards for AI mental-health safety benchmarks."""

@@ -1,0 +1,1 @@
+"""What a publisher writes: benchmark.yml, the registries and the site settings."""

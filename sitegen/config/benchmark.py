@@ -1,0 +1,145 @@
+"""benchmark.yml: what a benchmark is, how it is scored and who stands behind it."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from sitegen import limits
+from sitegen.config import yamlfile
+from sitegen.config.fields import Date, Day, Link, Name, Names, Strict, Text, one_or_many, refuse
+from sitegen.config.options import Options
+from sitegen.config.sources import Source
+
+FILE = "benchmark.yml"
+SCHEMA = 1
+# A slice cannot take the name of a column that already has a meaning, such as one that holds text.
+RESERVED = (
+    *("model", "item", "verdict", "axis", "criterion", "points", "baseline", "rater", "turn", "length", "flags"),
+    *("status", "use", "perspective", "criterion_text", "reason", "transcript"),
+)
+Withheld = Literal["rows", "labels", "weights", "clusters"]
+
+
+class Evidence(Strict):
+    pages: bool = True
+    """Publish a page per item, with every model's verdicts."""
+    criteria: bool = False
+    """Show the text of rubric criteria on those pages."""
+    reasons: bool = False
+    """Show the raters' reasons."""
+    transcripts: bool = False
+    """Show the conversations."""
+
+
+class Run(Strict):
+    """How one model was run. Whatever is absent shows as "not stated"."""
+
+    model_id: Name | None = None
+    settings: Text | None = None
+    system_prompt: Text | None = None
+    """The prompt, or "none"."""
+    dates: Name | None = None
+    run_by: Name | None = None
+
+
+class Reply(Strict):
+    """A developer's answer to a result, shown beside the score."""
+
+    model: Name
+    date: Day
+    by: Name
+    text: Text
+
+
+class Benchmark(Strict):
+    format_version: int = Field(alias="schema")
+    title: Name
+    version: Name
+    method: Options
+    sources: list[Source] = Field(min_length=1)
+    summary: Text = ""
+    """What the benchmark measures, in a sentence."""
+    date: Date | None = None
+    """When the models were run."""
+    published: Date | None = None
+    """When the authors of a reported board published it."""
+    series: Name | None = None
+    """Benchmarks of one series and version are waves, joined by a line over time."""
+    suite: Name | None = None
+    """Groups benchmarks on the home page."""
+    synthetic: bool = False
+    draft: bool = False
+    min_coverage: float = Field(0.95, ge=0, le=1)
+    agreement_threshold: float = Field(0.8, ge=0, le=1)
+    slices: dict[Name, Names] = Field({}, max_length=limits.SLICES)
+    """Each breakdown, with its levels in order; empty takes them from the data."""
+    names: dict[Name, Name] = {}
+    """What pages call a slice, a level, a label or a flag."""
+    perspectives: Names = []
+    """The values of the `perspective` column. The first is scored; the others stand beside it."""
+    failure_groups: dict[Name, Names] = {}
+    """Axes or flags that count as one failure mode."""
+    sponsors: Names | None = None
+    """Who paid. An empty list declares that nobody did; absent is "not declared"."""
+    judges: Names | None = None
+    """The model judges, by their ids in models.yml. An empty list declares that there were none."""
+    simulators: Names | None = None
+    """The models that played the users, by their ids in models.yml."""
+    withhold: Annotated[list[Withheld], BeforeValidator(one_or_many)] = []
+    evidence: Evidence = Evidence()
+    rater_key: Name | None = None
+    """A secret, never published, that stops pseudonyms from being guessed from a list of names."""
+    run: Run = Run()
+    """How the models were run, unless `runs` says otherwise."""
+    runs: dict[Name, Run] = {}
+    replies: list[Reply] = []
+    limitations: Annotated[list[Text], BeforeValidator(one_or_many)] = []
+    authors: Names = []
+    doi: Name | None = None
+    url: Link | None = None
+    licence: Name | None = None
+    peer_reviewed: bool | None = None
+
+    @field_validator("format_version")
+    @classmethod
+    def _known_schema(cls, version: int) -> int:
+        if version != SCHEMA:
+            raise refuse("bad value", f"This sitegen reads schema {SCHEMA}, not {version}.", "Upgrade, or correct it.")
+        return version
+
+    @field_validator("doi")
+    @classmethod
+    def _bare_doi(cls, doi: str) -> str:
+        if not (match := re.fullmatch(r"(?:doi:|https?://doi\.org/)?(10\.\d+/[^\s{}\\]+)", doi)):
+            raise refuse("bad value", f"{doi!r} is not a DOI.", "Write it like 10.1234/abcd.")
+        return match[1]
+
+    @field_validator("sources", mode="before")
+    @classmethod
+    def _bare_paths(cls, sources: Any) -> Any:
+        listed = one_or_many(sources)
+        return [{"path": s} if isinstance(s, str) else s for s in listed] if isinstance(listed, list) else listed
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for name, levels in self.slices.items():
+            if name.casefold() in RESERVED or name.startswith("_"):
+                raise refuse("bad slice", f"{name!r} cannot be a slice.", "Give it another name.", "slices", name)
+            if len({level.casefold() for level in levels}) < len(levels) or len(levels) > limits.SLICE_LEVELS:
+                cause = f"The slice {name!r} lists a level twice, or has over {limits.SLICE_LEVELS} levels."
+                raise refuse("bad slice", cause, "List each level once.", "slices", name)
+        if getattr(self.method, "level_weights", None) and "risk" not in self.slices:
+            raise refuse("missing key", "level_weights needs risk levels.", "Add 'risk' under 'slices'.", "method")
+        return self
+
+    @property
+    def ships_rows(self) -> bool:
+        """Judgments carry the labels and give the weights away, so withholding either withholds the rows too."""
+        return self.method.name != "reported" and not {"rows", "labels", "weights"} & set(self.withhold)
+
+
+def load(folder: Path, shown: str) -> Benchmark:
+    """`shown` is the folder as messages name it."""
+    return yamlfile.load(Benchmark, folder / FILE, folder, f"{shown}/{FILE}")

@@ -1,0 +1,64 @@
+"""results/models.yml: one entry per model, however the sources spell it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, RootModel, field_validator, model_validator
+
+from sitegen.config import yamlfile
+from sitegen.config.fields import Date, Link, Name, Names, Text, refuse
+
+FILE = "models.yml"
+
+
+class Model(BaseModel):
+    """Any further key is shown on the model's page as it stands."""
+
+    model_config = ConfigDict(extra="allow", frozen=True, use_attribute_docstrings=True, defer_build=True)
+
+    name: Name | None = None
+    developer: Name | None = None
+    aliases: Names = []
+    """Other spellings in result files. Each gets a page that redirects."""
+    released: Date | None = None
+    url: Link | None = None
+    description: Text | None = None
+
+
+class Models(RootModel[dict[Name, Model]]):
+    model_config = ConfigDict(defer_build=True)
+
+    @field_validator("root", mode="before")
+    @classmethod
+    def _bare_ids(cls, entries: Any) -> Any:
+        return {key: entry or {} for key, entry in entries.items()} if isinstance(entries, dict) else entries
+
+    @model_validator(mode="after")
+    def _one_owner(self) -> Self:
+        owners: dict[str, str] = {}
+        for key, model in self.root.items():
+            for spelling in (key, *model.aliases):
+                if (owner := owners.setdefault(spelling.casefold(), key)) != key:
+                    cause = f"{spelling!r} names both {owner!r} and {key!r}."
+                    raise refuse("one name, two models", cause, "Keep it under one of them.", key)
+        return self
+
+    @cached_property
+    def _ids(self) -> dict[str, str]:
+        return {spelling.casefold(): key for key, model in self.root.items() for spelling in (key, *model.aliases)}
+
+    def resolve(self, spelling: str) -> str:
+        """The id behind an id or alias in any letter case; an unknown spelling is its own id."""
+        return self._ids.get(spelling.casefold(), spelling)
+
+    def get(self, spelling: str) -> Model:
+        return self.root.get(self.resolve(spelling)) or Model()
+
+    def name(self, spelling: str) -> str:
+        return self.get(spelling).name or self.resolve(spelling)
+
+
+def load(results: Path) -> Models:
+    path = results / FILE
+    return yamlfile.load(Models, path, results, f"{results.name}/{FILE}") if path.exists() else Models({})

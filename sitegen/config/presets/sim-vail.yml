@@ -1,0 +1,3 @@
+name: scale
+range: [1, 10]
+better: lower

@@ -1,0 +1,19 @@
+"""The largest input that sitegen accepts. Each limit is far above real use and is listed in docs/limits.md."""
+
+FILE_BYTES = 2 * 1024**3
+UNPACKED_BYTES = 2 * 1024**3
+# A JSON document or a workbook is held in memory whole, at many times its size.
+DOCUMENT_BYTES = 512 * 1024**2
+TEXT_BYTES = 1024**2
+YAML_VALUES = 100_000
+NESTING = 64
+FILES = 50_000
+ROWS = 20_000_000
+COLUMNS = 2_000
+MODELS = 1_000
+AXES = 100
+LABELS = 500
+SLICES = 20
+SLICE_LEVELS = 200
+RATERS_PER_UNIT = 100
+NAME_LENGTH = 300
