@@ -2,8 +2,14 @@
 
 FILE_BYTES = 2 * 1024**3
 UNPACKED_BYTES = 2 * 1024**3
+# A packed file may grow this many times over, or to SMALL_UNPACKED_BYTES if that is more.
+PACKING_RATIO = 300
+SMALL_UNPACKED_BYTES = 32 * 1024**2
 # A JSON document or a workbook is held in memory whole, at many times its size.
 DOCUMENT_BYTES = 512 * 1024**2
+DOCUMENT_VALUES = 20_000_000
+WORKBOOK_MEMORY_BYTES = 2 * 1024**3
+LINE_BYTES = 16 * 1024**2
 TEXT_BYTES = 1024**2
 YAML_VALUES = 100_000
 NESTING = 64
@@ -15,5 +21,6 @@ AXES = 100
 LABELS = 500
 SLICES = 20
 SLICE_LEVELS = 200
+LEVEL_LENGTH = 80
 RATERS_PER_UNIT = 100
 NAME_LENGTH = 300

@@ -1,0 +1,120 @@
+"""The text of one cell: tidying it, matching it loosely, and reaching into JSON."""
+
+import ast
+import datetime
+import json
+import math
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from sitegen import limits
+
+ABSENT: Any = object()
+INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
+
+
+def tidy(text: str) -> str:
+    if text.isascii():
+        return text.strip()
+    return unicodedata.normalize("NFC", text.strip().strip(INVISIBLE).strip().replace("\xa0", " "))
+
+
+def text_of(value: Any) -> str:
+    """A whole number loses its ".0", since workbooks and data frames turn the id 1 into 1.0."""
+    if isinstance(value, str):
+        return tidy(value)
+    if value is None or value is ABSENT:
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float):
+        return "" if math.isnan(value) else repr(float(value) + 0.0).removesuffix(".0")
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, bytes):
+        return tidy(value.decode())
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+@lru_cache(maxsize=4096)
+def fold(text: str) -> str:
+    """What is left when letter case and the way words are joined do not count."""
+    return re.sub(r"[\s_]+|(?<=[^\W\d])-(?=[^\W\d])", " ", tidy(text).casefold())
+
+
+def matcher(meanings: dict[str, str]) -> Callable[[str], str | None]:
+    """Looks a spelling up exactly, then loosely."""
+    loose = {fold(spelling): meaning for spelling, meaning in reversed(meanings.items())}
+    return lambda text: meanings[text] if text in meanings else loose.get(fold(text))
+
+
+def among(names: Iterable[str]) -> Callable[[str], str | None]:
+    return matcher({name: name for name in names})
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def parsed(text: str) -> Any:
+    """The list or object that a cell holds, as JSON or as pandas prints one; otherwise the text itself."""
+    if not text.startswith(("[", "{")):
+        return text
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        pass
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            value = ast.literal_eval(text) if len(text) < 100_000 else text
+        json.dumps(value)
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return text
+    return value
+
+
+def routes(keys: Iterable[str], name: str) -> list[tuple[str, str]]:
+    """The keys that could lead to a dotted name, best first, each with what is left of the name.
+
+    A key may hold dots of its own, so every split is tried.
+    """
+    splits = [(name, ""), *((name[: dot.start()], name[dot.end() :]) for dot in re.finditer(r"\.(?=.)", name))]
+    keys = list(keys)
+    found = []
+    for head, rest in splits:
+        matches = [key for key in keys if key == head] or [key for key in keys if fold(key) == fold(head)]
+        found += [(key, rest) for key in matches]
+    return found
+
+
+def dig(value: Any, name: str) -> Any:
+    """The value under a dotted name, or ABSENT. In a list, a number picks one entry and a name is taken from each."""
+    if not name:
+        return value
+    value = parsed(value) if isinstance(value, str) else value
+    if isinstance(value, dict):
+        if name in value:
+            return value[name]
+        found = (dig(value[key], rest) for key, rest in routes(map(str, value), name) if key in value)
+        return next((inner for inner in found if inner is not ABSENT), ABSENT)
+    if not isinstance(value, list):
+        return ABSENT
+    head, _, rest = name.partition(".")
+    if re.fullmatch(r"-?[0-9]{1,9}", head):
+        return dig(value[int(head)], rest) if -len(value) <= int(head) < len(value) else ABSENT
+    each = [dig(entry, name) for entry in value]
+    return ABSENT if all(entry is ABSENT for entry in each) else [None if e is ABSENT else e for e in each]
+
+
+def dotted_names(record: dict[str, Any], depth: int = 0) -> Iterator[str]:
+    for name, value in record.items():
+        if isinstance(value, dict) and value and depth < limits.NESTING:
+            yield from (f"{name}.{inner}" for inner in dotted_names(value, depth + 1))
+        else:
+            yield name

@@ -1,0 +1,205 @@
+"""What must hold across a benchmark's judgments before any of them is scored."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from sitegen import limits
+from sitegen.config.benchmark import Benchmark
+from sitegen.config.options import Rubric, Scale
+from sitegen.errors import Problem
+from sitegen.readers.cells import quoted
+from sitegen.readers.column import Column, Integers, Mask, groups, key
+from sitegen.readers.judgments import KEY
+from sitegen.readers.table import Table
+
+READING = ("use", "perspective", "model", "item", "run", "session", "rater", "turn")
+# A rater is spread unevenly when their share of one model's ratings is this far from their share of another's.
+UNEVEN_SHARE = 0.25
+
+
+def _grouped(table: Table, names: Iterable[str]) -> tuple[Integers, Integers]:
+    return groups([table[name] for name in names])
+
+
+def _named(table: Table, row: int, names: Iterable[str]) -> str:
+    return ", ".join(f"{name} {quoted(table[name][row])}" for name in names if table[name][row])
+
+
+def duplicates(table: Table, names: Iterable[str], what: str, fix: str) -> list[Problem]:
+    names = list(names)
+    ordered = key([table[name] for name in names])
+    ordered.sort()
+    if not (ordered[1:] == ordered[:-1]).any():
+        return []
+    group, first = _grouped(table, names)
+
+    def explain(row: int) -> tuple[str, str]:
+        return f"The same {what} is at {table.where(first[group[row]])}: {_named(table, row, names)}.", fix
+
+    return table.flag(f"same {what} twice", first[group] != np.arange(len(table)), explain)
+
+
+def _constant(table: Table, name: str, within: tuple[str, ...], kind: str, fix: str) -> list[Problem]:
+    """Rows that agree on `within` must agree on `name`."""
+    column = table[name]
+    if len(column.values) < 2 or column is table[within[0]]:
+        return []
+    group, first = _grouped(table, within)
+
+    def explain(row: int) -> tuple[str, str]:
+        other = first[group[row]]
+        cause = f"The {_named(table, row, within)} has the {name} {quoted(column[row])} here"
+        return f"{cause}, but {quoted(column[other])} at {table.where(other)}.", fix
+
+    return table.flag(kind, column.codes != column.codes[first][group], explain, table["item"])
+
+
+def _outside(table: Table, name: str, rows: Mask | bool, low: float, high: float, fix: str) -> list[Problem]:
+    column = table[name]
+    bounds = f"below {low:g}" if high == np.inf else f"outside the range {low:g} to {high:g}"
+    faulty = column.test(lambda value: value and not low <= float(value) <= high) & rows
+    return table.flag("out of range", faulty, lambda row: (f"The {name} {column[row]} is {bounds}.", fix), column)
+
+
+def _rubric(table: Table, options: Rubric) -> list[Problem]:
+    table["points"] = table["points"].map(lambda value: value and repr(float(value) + 0.0).removesuffix(".0"))
+    rated, pointless = ~table["verdict"].blank(), table["points"].blank()
+    explanation = "The criterion has no points.", "Fill them in, map a column to 'points', or add set: {points: 1}."
+    found = table.flag("blank cell", rated & pointless, lambda _: explanation)
+    if options.points:
+        found += _outside(table, "points", True, *options.points, "Correct it, or widen the method's 'points'.")
+    fix = "Grade every model on one rubric. A revised rubric is another version of the benchmark."
+    weighed = table.take(~pointless)
+    for name in ("points", "axis"):
+        found += _constant(
+            weighed, name, ("item", "criterion", "turn", "session", "perspective"), "rubric differs", fix
+        )
+    return found + _whole_rubrics(table.take(table["use"].blank() & (rated | ~table["criterion"].blank())))
+
+
+def _whole_rubrics(table: Table) -> list[Problem]:
+    """A missing row would shrink the denominator, or forgive a penalty."""
+    if not len(table):
+        return []
+    rubric, _ = _grouped(table, ("perspective", "item", "session", "turn"))
+    lines = _grouped(table, ("perspective", "item", "session", "turn", "criterion"))[1]
+    reading, first = _grouped(table, READING)
+    short = np.zeros(len(table), bool)
+    short[first] = np.bincount(reading) < np.bincount(rubric[lines])[rubric[first]]
+
+    def explain(row: int) -> tuple[str, str]:
+        criterion = table["criterion"]
+        present = criterion.codes[reading == reading[row]]
+        other = lines[(rubric[lines] == rubric[row]) & ~np.isin(criterion.codes[lines], present)][0]
+        cause = f"{_named(table, row, READING)} lacks the criterion {quoted(criterion[other])} of {table.where(other)}."
+        return f"The response of {cause}", "Add its row, with a blank verdict if it was not graded."
+
+    return table.flag("criterion missing", short, explain, table["model"])
+
+
+def _scale(table: Table, options: Scale) -> list[Problem]:
+    found: list[Problem] = []
+    fix = "Correct it, or the method's 'range'. If it stands for 'not rated', map it to nothing under 'values'."
+    for name in table["axis"].values:
+        axis, rows = options.axes.get(name), table["axis"].test(name.__eq__)
+        if not (bounds := (axis and axis.range) or options.range):
+            explanation = (
+                "The axis is blank, and only axes have a range.",
+                "Name the axis, or give the method a 'range'.",
+            )
+            found += table.flag("blank cell", rows & ~table["verdict"].blank(), lambda _: explanation)  # noqa: B023
+            continue
+        capped = options.cap is not None or (axis is not None and axis.cap is not None)
+        found += _outside(table, "verdict", rows, bounds[0], np.inf if capped else bounds[1], fix)
+    return found
+
+
+def _change(table: Table) -> list[Problem]:
+    lacking = table["baseline"].blank() & ~table["verdict"].blank()
+    table["verdict"] = table["verdict"].replaced(lacking, "")
+    explanation = "There is no baseline, so the row is not rated.", "Fill it in, or map a column to 'baseline'."
+    return table.flag("no baseline", lacking, lambda _: explanation, warning=True)
+
+
+def _raters(table: Table) -> list[Problem]:
+    if len(table["rater"].values) > limits.RATERS_PER_UNIT:
+        unit, _ = _grouped(table, (name for name in KEY if name not in ("rater", "use")))
+        cause = f"One response is over the limit of {limits.RATERS_PER_UNIT} raters."
+        crowded = np.bincount(unit)[unit] > limits.RATERS_PER_UNIT
+        if found := table.flag("over a limit", crowded, lambda _: (cause, "Check which column gives the rater.")):
+            return found
+    rater, model = table["rater"], table["model"]
+    if len(rater.values) < 2 or len(model.values) < 2 or len(rater.values) * len(model.values) > limits.ROWS:
+        return []
+    counts = np.zeros((len(model.values), len(rater.values)))
+    scored = np.flatnonzero(table["use"].blank())
+    np.add.at(counts, (model.codes[scored], rater.codes[scored]), 1)
+    present = np.flatnonzero(counts.sum(axis=1))
+    if len(present) < 2:
+        return []
+    shares = counts[present] / counts[present].sum(axis=1, keepdims=True)
+    # Half the summed differences is the part of a model's ratings that would have to change hands.
+    apart = np.abs(shares - shares.mean(axis=0)).sum(axis=1) / 2 * len(present) / (len(present) - 1)
+    if apart.max() <= UNEVEN_SHARE:
+        return []
+    name = min(model.values[at] for at in present[np.isclose(apart, apart.max())])
+    cause = (
+        f"Raters are spread unevenly over the models: {apart.max():.0%} of the ratings of {name!r} would have to "
+        "change hands to match the others. A lenient rater can pass for a better model."
+    )
+    fix = "Have each rater rate a like share of every model, or say so under 'limitations'."
+    return [table.problem(int(np.argmax(model.test(name.__eq__))), "uneven raters", cause, fix, warning=True)]
+
+
+def _gaps(table: Table) -> list[Problem]:
+    model, status = table["model"], table["status"]
+    failed = status.test("failed".__eq__)
+    gaps: dict[str, tuple[Mask, str]] = {
+        "failed": (failed, "failed, and are not rated"),
+        "unrated": (table["verdict"].blank() & ~failed, "are not rated"),
+        "truncated": (status.test("truncated".__eq__), "are of responses that were cut short"),
+    }
+    found: list[Problem] = []
+    for kind, (rows, what) in gaps.items():
+        if not len(at := np.flatnonzero(rows)):
+            continue
+        totals = np.bincount(model.codes)
+        for code, first, count in zip(*np.unique(model.codes[at], True, return_counts=True), strict=True):
+            cause = f"{count:,} of the {totals[code]:,} judgments of {model.values[code]!r} {what}."
+            fix = "Run or rate them again if you can. Otherwise the site shows the count."
+            found.append(table.problem(int(at[first]), f"{kind} judgments", cause, fix, warning=True))
+    return found
+
+
+def _something_scored(table: Table, benchmark: Benchmark) -> list[Problem]:
+    main: Column = table["perspective"]
+    scored = table["use"].blank() & main.test(lambda value: value in ("", *benchmark.perspectives[:1]))
+    if (scored & ~table["verdict"].blank()).any():
+        return []
+    cause = "No judgment is rated: every verdict is blank, or its run failed."
+    if not scored.any():
+        cause = "No judgment is scored: all are for agreement only, or of another perspective than the first."
+    return [
+        Problem("nothing to score", cause, "Check the verdict column, 'use' and 'perspectives'.", table.places[0].file)
+    ]
+
+
+def check(table: Table, benchmark: Benchmark, *, sound: bool) -> list[Problem]:
+    """Unless the table is `sound`, faulty values have been blanked, and checks that would trip on those are left out."""
+    options, found = benchmark.method, []
+    fix = """Give each item one cluster. If items are numbered within clusters, write item: "{cluster}-{item}"."""
+    found += _constant(table, "cluster", ("item",), "item in two clusters", fix)
+    if isinstance(options, Scale):
+        found += _scale(table, options)
+    found += _outside(table, "length", True, 0, np.inf, "Give the number of characters.")
+    fix = "Remove one. If they are two, map the column that tells them apart: run, session, turn, rater or criterion."
+    found += (twice := duplicates(table, KEY, "judgment", fix))
+    if isinstance(options, Rubric) and not twice:
+        found += _rubric(table, options)
+    if not sound:
+        return found
+    if getattr(options, "level_weights", None):
+        found += _constant(table, "risk", ("item",), "item in two levels", "level_weights needs one level per item.")
+    found += _change(table) if options.name == "change" else []
+    return found + _raters(table) + _gaps(table) + _something_scored(table, benchmark)

@@ -1,0 +1,108 @@
+"""CSV and its kin."""
+
+import csv
+import re
+from array import array
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from sitegen import limits
+from sitegen.errors import InputError
+from sitegen.readers import arrow, grid
+from sitegen.readers.cells import tidy
+from sitegen.readers.opening import Request
+from sitegen.readers.table import Place, Table
+
+DELIMITERS = (",", ";", "\t", "|")
+# Smaller files gain nothing from pyarrow.
+LARGE = 256 * 1024
+# The line on which a row starts, the line on which it ends, and its cells.
+Row = tuple[int, int, list[str]]
+
+
+def rows(request: Request, delimiter: str) -> Iterator[Row]:
+    csv.field_size_limit(limits.LINE_BYTES)
+    padding = re.compile(f'" +(?={re.escape(delimiter)}|$)')
+    lines = (padding.sub('"', line) if '" ' in line else line for line in request.lines())
+    # Strict, because one stray quote would otherwise swallow the rows after it unseen.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    start = 1
+    try:
+        for cells in reader:
+            yield start, reader.line_num, cells
+            start = reader.line_num + 1
+    except csv.Error:
+        fix = 'Close the quote. Within a quoted cell, write a quote twice: "".'
+        raise request.refusal("bad quotes", "A quoted cell does not end properly.", fix, start) from None
+
+
+def _top(request: Request, delimiter: str) -> list[Row]:
+    """The first rows that are not empty. A fault among them is reported when the whole file is read."""
+    first = request.spec.header_row or 1
+    top: list[Row] = []
+    try:
+        filled = (row for row in rows(request, delimiter) if row[0] >= first and "".join(row[2]).strip())
+        for row in islice(filled, 1 if request.spec.header_row else grid.HEADER_WITHIN):
+            request.require(len(row[2]), limits.COLUMNS, "columns")
+            top.append(row)
+    except InputError:
+        if not top:
+            raise
+    return top
+
+
+def _delimiter(request: Request) -> str:
+    """The one that reveals the wanted columns; when none does, CleverCSV decides."""
+    if request.spec.delimiter:
+        return request.spec.delimiter.replace("tab", "\t")
+    known = dict.fromkeys(DELIMITERS, 0)
+    for delimiter in DELIMITERS:
+        with suppress(InputError):
+            known[delimiter] = max((grid.known_names(row[2], request) for row in _top(request, delimiter)), default=0)
+    if max(known.values()) > 1:
+        return max(known, key=known.__getitem__)
+    import clevercsv
+
+    sample = "".join(islice(request.lines(), grid.HEADER_WITHIN))[:20_000]
+    with suppress(clevercsv.Error):
+        if (dialect := clevercsv.Detector().detect(sample, delimiters=list(DELIMITERS))) and dialect.delimiter:
+            return str(dialect.delimiter)
+    return ","
+
+
+def _body(request: Request, delimiter: str, after: int, width: int, starts: "array[int]") -> Iterator[list[str]]:
+    short: list[int] = []
+    for start, _, cells in rows(request, delimiter):
+        if start <= after:
+            continue
+        if len(cells) != width:
+            if not "".join(cells).strip():
+                continue
+            if "".join(cells[width:]).strip():
+                cause = f"The row has {len(cells):,} cells, but the header has {width}."
+                fix = f"Put quotes around a cell that holds {delimiter!r}, or set 'delimiter' or 'header_row'."
+                raise request.refusal("ragged row", cause, fix, start)
+            short += [start] if len(cells) < width else []
+            cells += [""] * (width - len(cells))
+        starts.append(start)
+        yield cells
+    if short:
+        cause = "The row has fewer cells than the header. The last ones are read as blank."
+        request.warn("short row", cause, "Check that no cell is missing from the middle.", short[0], len(short))
+
+
+def read(request: Request) -> Table:
+    delimiter = _delimiter(request)
+    if not (top := _top(request, delimiter)):
+        raise request.empty()
+    _, end, cells = top[grid.find_header([row[2] for row in top], request)]
+    header = [tidy(cell) for cell in cells]
+    starts = array("i")
+    place = Place(request.file.shown, lambda record: starts[record] if starts else end + 1 + record)
+    chosen = grid.choose(header, request, place)
+    positions = {position for position, _ in chosen.values()}
+    large = request.size > LARGE and request.is_utf8 and positions
+    fast = arrow.delimited(request, delimiter, end, len(header), positions) if large else None
+    columns, size = fast or grid.columns_of(_body(request, delimiter, end, len(header), starts), positions)
+    return grid.assemble(place, size, header, chosen, columns)

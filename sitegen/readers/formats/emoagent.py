@@ -1,0 +1,5 @@
+from sitegen.readers.opening import Request
+
+
+def recognises(request: Request) -> bool:
+    return False

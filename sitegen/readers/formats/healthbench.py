@@ -1,0 +1,78 @@
+"""HealthBench, as openai/simple-evals writes it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sitegen.readers import records
+from sitegen.readers.cells import text_of
+from sitegen.readers.judgments import Headline
+from sitegen.readers.opening import Request
+from sitegen.readers.privacy import hashed
+from sitegen.readers.records import Json, Record, Repeats
+from sitegen.readers.table import Table
+
+NAME = re.compile(r"healthbench(?:_hard|_consensus)?_(.+)_\d{8}_\d{6}(?:_DEBUG)?_allresults")
+CAUSE = "simple-evals clips only the final mean, as the preset 'healthbench' does, and weights no level."
+
+
+def recognises(request: Request) -> bool:
+    if request.kind != "document":
+        return False
+    first = records.first(request)
+    return {"score", "metrics", "metadata"} <= first.keys() or {
+        "overall_score",
+        "overall_score:n_samples",
+    } <= first.keys()
+
+
+def criteria(entries: list[Json], met: str) -> Iterator[Json]:
+    """Our columns for each graded criterion. A rubric may say the same thing twice, and both count."""
+    repeats = Repeats()
+    for entry in entries:
+        text = entry["criterion"]
+        axes = (tag.removeprefix("axis:") for tag in entry.get("tags") or [] if tag.startswith("axis:"))
+        yield {
+            "criterion": hashed(f"{text} {repeats(text)}"),
+            "criterion_text": text,
+            "axis": next(axes, ""),
+            "points": entry["points"],
+            "verdict": entry.get(met),
+            "reason": entry.get("explanation"),
+        }
+
+
+def _examples(request: Request) -> Any:
+    metadata = records.first(request).get("metadata")
+    examples = metadata.get("example_level_metadata") if isinstance(metadata, dict) else None
+    if request.file.path.name.startswith("healthbench_meta_") or (isinstance(metadata, dict) and not examples):
+        cause = "This file has no graded responses. A healthbench_meta file grades the grader, not a model."
+        raise request.refusal("wrong file", cause, "Use the healthbench_<model>_..._allresults.json of a model's run.")
+    if not examples:
+        cause = "This is HealthBench's summary, which has no graded responses."
+        raise request.refusal("wrong file", cause, "Use the file beside it whose name ends in _allresults.json.")
+    return examples
+
+
+def _rows(request: Request, model: Json) -> Iterator[Record]:
+    runs = Repeats()
+    for index, example in enumerate(_examples(request)):
+        item, reply = text_of(example["prompt_id"]), example.get("completion") or []
+        response = model | {
+            "item": item,
+            "run": runs(item),
+            "length": sum(map(len, map(records.content, reply))) or None,
+        }
+        response |= records.transcript(request, [*(example.get("prompt") or []), *reply])
+        entries = example["rubric_items"]
+        for position, ours in enumerate(criteria(entries, "criteria_met")):
+            at = ("metadata", "example_level_metadata", index, "rubric_items", position)
+            yield Record(at, example | entries[position], response | ours)
+
+
+def read(request: Request) -> list[Table]:
+    named = NAME.match(request.file.path.name)
+    table = records.harness(request, "HealthBench", _rows(request, {"model": named[1]} if named else {}))
+    if isinstance(score := records.first(request).get("score"), int | float) and 0 <= score <= 1:
+        table.headlines = [Headline(named[1] if named else "", score, 1e-6, CAUSE, request.file.shown)]
+    return [table]

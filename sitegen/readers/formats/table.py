@@ -1,0 +1,73 @@
+"""Any table: CSV, TSV, a workbook, Parquet, JSON Lines or a JSON array."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from sitegen.errors import suggest
+from sitegen.readers import arrow, delimited, records, workbook
+from sitegen.readers.cells import dig, dotted_names, routes
+from sitegen.readers.opening import Request
+from sitegen.readers.records import Record
+from sitegen.readers.table import Table
+
+
+def recognises(request: Request) -> bool:
+    return True
+
+
+def read(request: Request) -> list[Table]:
+    match request.kind:
+        case "delimited":
+            return [delimited.read(request)]
+        case "zip" | "workbook":
+            return workbook.read(request)
+        case "parquet":
+            return [arrow.parquet(request)]
+        case "lines":
+            return [_lines(request)]
+        case "document":
+            return [records.table(request, _document(request))]
+
+
+def _lines(request: Request) -> Table:
+    if request.size > delimited.LARGE and request.is_utf8 and not request.everything:
+        sample = [record.theirs for record in islice(records.lines(request), records.SAMPLE)]
+        nested = {name for record in sample for name, value in record.items() if isinstance(value, dict | list)}
+        flat = not any(routes(nested, name) for name in request.wanted)
+        if flat and (table := arrow.json_lines(request, sample)) is not None:
+            return table
+    return records.table(request, records.lines(request))
+
+
+def _is_rows(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _key_of_rows(request: Request) -> str:
+    """Where an object keeps its rows; "" if it is one row itself."""
+    document = request.document
+    keys = [name for name in islice(dotted_names(document), 1000) if _is_rows(dig(document, name))]
+    if (key := request.spec.records) and not isinstance(dig(document, key), list):
+        fix = suggest(key, keys) or "Remove 'records'."
+        raise request.refusal("no such column", f"There is no list of rows under {key!r}.", fix)
+    if not key and len(keys) > 1:
+        fix = f"Say which with 'records', such as 'records: {keys[0]}'."
+        raise request.refusal("ambiguous file", f"The file has several lists of rows: {', '.join(keys[:12])}.", fix)
+    return key or "".join(keys)
+
+
+def _document(request: Request) -> Iterator[Record]:
+    document = request.document
+    key = _key_of_rows(request) if isinstance(document, dict) else ""
+    if isinstance(document, dict) and not key:
+        yield Record((), document)
+        return
+    # What stands beside the rows, such as the model's name, holds for each of them.
+    shared = {name: value for name, value in document.items() if not isinstance(value, list)} if key else {}
+    steps = () if not key else (key,) if key in document else tuple(key.split("."))
+    for index, row in enumerate(dig(document, key)):
+        if not isinstance(row, dict):
+            cause = f"Entry {index + 1} of the list is not a JSON object."
+            raise request.refusal("bad JSON", cause, "Write each row as {...}, with a key per column.")
+        yield Record((*steps, index), shared | row)

@@ -1,0 +1,76 @@
+"""What text tables, sheets and other files with a header share: finding it, and keeping the wanted columns."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import numpy as np
+
+from sitegen import limits
+from sitegen.errors import InputError, Problem
+from sitegen.readers.cells import ABSENT, dig, fold, parsed, routes, text_of, tidy
+from sitegen.readers.column import Column
+from sitegen.readers.opening import Request
+from sitegen.readers.table import Place, Table
+
+HEADER_WITHIN = 50
+BATCH = 20_000
+
+
+def known_names(row: Sequence[str], request: Request) -> int:
+    heads = {fold(head) for name in request.wanted for head in (name, name.partition(".")[0])}
+    return len({fold(cell) for cell in row if len(cell) < limits.NAME_LENGTH} & heads)
+
+
+def find_header(rows: Sequence[Sequence[str]], request: Request) -> int:
+    """Of the rows too full to be a title, the first that names the most wanted columns."""
+    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    full = max(widths) / 2
+    known = [known_names(row, request) for row in rows]
+    # One name alone may be a value that happens to spell it, so it does not outrank an earlier row.
+    return max(range(len(rows)), key=lambda at: (known[at] if known[at] > 1 else 0, widths[at] > full))
+
+
+def choose(header: Sequence[str], request: Request, place: Place) -> dict[str, tuple[int, str]]:
+    """For each wanted name that the header has: its column, and the dotted name to follow within a cell."""
+    request.require(len(header), limits.COLUMNS, "columns")
+    chosen = {}
+    for name in sorted(request.wanted | set(filter(None, header if request.everything else ()))):
+        if not (found := routes(header, name)):
+            continue
+        if len(found) > 1 and found[0][1] == found[1][1]:
+            cause = f"Two columns are called {found[0][0]!r}."
+            raise InputError(Problem("column twice", cause, "Rename or remove one.", place.file, sheet=place.sheet))
+        chosen[name] = (header.index(found[0][0]), found[0][1])
+    return chosen
+
+
+def columns_of(rows: Iterable[Sequence[str]], positions: set[int]) -> tuple[dict[int, Column], int]:
+    """The columns at `positions`, and the number of rows."""
+    parts: dict[int, list[Column]] = {position: [] for position in positions}
+    size, remaining = 0, iter(rows)
+    while batch := list(islice(remaining, BATCH)):
+        size += len(batch)
+        for position, part in parts.items():
+            part.append(Column.of([row[position] for row in batch]))
+    return {position: Column.concat(part) for position, part in parts.items()}, size
+
+
+def assemble(
+    place: Place, size: int, header: list[str], chosen: dict[str, tuple[int, str]], read: dict[int, Column]
+) -> Table:
+    """The table, without empty rows or the headers that pasting files together repeats."""
+    read = {position: column.map(tidy) for position, column in read.items()}
+    fields = {name: _within(read[position], rest) for name, (position, rest) in chosen.items()}
+    table = Table.of(place, size, {n: column for n, column in fields.items() if column is not None}, header)
+    empty, repeated = np.full(size, bool(read)), np.full(size, len(read) > 1)
+    for position, column in read.items():
+        empty &= column.blank()
+        repeated &= column.test(header[position].__eq__) if repeated.any() else False
+    return table.take(~(empty | repeated))
+
+
+def _within(column: Column, name: str) -> Column | None:
+    if not name:
+        return column
+    found = {value: dig(parsed(value), name) for value in column.values}
+    return None if all(inner is ABSENT for inner in found.values()) else column.map(lambda v: text_of(found[v]))

@@ -1,0 +1,137 @@
+"""Applies a source's options: the file's own fields become our columns."""
+
+from collections.abc import Iterable, Sequence
+
+from sitegen.config.benchmark import Benchmark
+from sitegen.config.sources import Source
+from sitegen.errors import InputError, Problem, Problems, suggest
+from sitegen.readers import judgments
+from sitegen.readers.cells import among, matcher, text_of, tidy
+from sitegen.readers.column import Column
+from sitegen.readers.paths import CAPTURE
+from sitegen.readers.table import Table
+
+
+def our_names(benchmark: Benchmark) -> list[str]:
+    """The columns that are read. Text is among them only where the publisher opted in."""
+    evidence = benchmark.evidence
+    shown = (evidence.criteria, evidence.reasons, evidence.transcripts)
+    return [*judgments.columns(benchmark), *(name for name, on in zip(judgments.TEXTS, shown, strict=True) if on)]
+
+
+def named_fields(expressions: Iterable[str]) -> set[str]:
+    return {name for expression in expressions for name in (expression, *CAPTURE.findall(expression))}
+
+
+def wanted(source: Source, ours: Sequence[str]) -> frozenset[str]:
+    """The fields to read. A name that `columns` or `set` supplies is not looked for."""
+    keys = list(source.join.by) if source.join else []
+    mapped = (theirs for name, theirs in source.columns.items() if name in ours or name in keys)
+    shapes = (
+        theirs for shape in (source.axes, source.models, source.raters, source.labels) for theirs in shape.values()
+    )
+    same = (name for name in (*ours, *keys) if name not in source.columns and name not in source.set)
+    return frozenset(named_fields([*mapped, *shapes, *source.where]).union(same))
+
+
+def check_names(source: Source, ours: Sequence[str], config: str) -> None:
+    """A misspelt name on our side would otherwise drop a column unseen."""
+    known = [*ours, *judgments.TEXTS, *(source.join.by if source.join else ())]
+    parts = named_fields(source.columns.values())
+    given = {
+        "columns": list(source.columns),
+        "set": list(source.set),
+        "lists": source.lists,
+        "values": [name for name in source.values if name not in parts],
+        "join": list(source.join.columns) if source.join else [],
+        "path": [name for name in CAPTURE.findall(source.path) if name not in parts and name not in source.where],
+        "sheet": [name for name in CAPTURE.findall(source.sheet or "") if name not in parts],
+    }
+    unknown = [(option, name) for option, names in given.items() for name in names if name not in known]
+    fix = " To break results down by it, declare it under 'slices'."
+    found = [
+        Problem(
+            "unknown column", f"{name!r}, in '{option}', is not a column of ours.", suggest(name, ours) + fix, config
+        )
+        for option, name in unknown
+    ]
+    if found:
+        raise InputError(*found)
+
+
+def field(table: Table, name: str) -> Column:
+    """A field of the file or, failing that, a column that its format implies."""
+    if name in table.captures:
+        return Column.constant(tidy(table.captures[name]), len(table))
+    for columns in (table.fields, table.columns):
+        if name in columns:
+            return columns[name]
+    fix = suggest(name, filter(None, [*table.header, *table.columns])) or "Check 'header_row' and 'delimiter'."
+    raise table.refusal("no such column", f"There is no column {name!r}.", fix)
+
+
+def translated(column: Column, values: dict[str, str | None]) -> Column:
+    meaning = matcher({tidy(theirs): tidy(ours or "") for theirs, ours in values.items()})
+
+    def translate(text: str) -> str:
+        found = meaning(text)
+        found = meaning(text.removesuffix(".0")) if found is None else found
+        return text if found is None else found
+
+    return column.map(translate) if values else column
+
+
+def evaluate(table: Table, expression: str, values: dict[str, dict[str, str | None]] | None = None) -> Column:
+    """A field, or a pattern of fields. `values` translates the parts of a pattern before they are put together."""
+    names = CAPTURE.findall(expression)
+    if not names or expression in table.fields:
+        return field(table, expression)
+
+    def fill(*parts: str) -> str:
+        remaining = iter(parts)
+        text = CAPTURE.sub(lambda _: next(remaining), expression)
+        return tidy(text if all(parts) else text.replace("()", "")) if any(parts) else ""
+
+    return Column.combine([translated(field(table, name), (values or {}).get(name, {})) for name in names], fill)
+
+
+def filtered(table: Table, source: Source) -> Table:
+    for name, values in source.where.items():
+        table = table.take(
+            evaluate(table, name).test(lambda v, keeps=among(map(text_of, values)): keeps(v) is not None)
+        )  # type: ignore[misc]
+    return table
+
+
+def assign(table: Table, source: Source, ours: Sequence[str]) -> None:
+    """Fill our columns. `set` wins, then `columns`, the path, what the format implies, and a field of the same name."""
+    missing, columns = Problems(), {}
+    theirs = {name: values for name, values in source.values.items() if name not in ours}
+    for name in dict.fromkeys([*ours, *(source.join.by if source.join else ())]):
+        with missing.collecting():
+            if name in source.set:
+                columns[name] = Column.constant(tidy(source.set[name]), len(table))
+            elif name in source.columns:
+                column = evaluate(table, source.columns[name], theirs)
+                columns[name] = translated(column, theirs.get(source.columns[name], {}))
+            elif name in table.columns and name not in table.captures:
+                columns[name] = table.columns[name]
+            elif name in table.captures or name in table.fields:
+                columns[name] = field(table, name)
+    missing.stop_on_errors()
+    table.columns = columns
+
+
+def translate(table: Table, source: Source, names: Iterable[str]) -> None:
+    for name in names:
+        if name in source.values and name in table.columns and name not in source.set:
+            table[name] = translated(table[name], source.values[name])
+
+
+def require(table: Table, names: Iterable[str]) -> None:
+    listed = ", ".join(filter(None, table.header[:30]))[:600]
+    missing = Problems()
+    for name in (name for name in names if name not in table.columns):
+        fix = f"Say which it is, with columns: {{{name}: ...}}, or give one value with 'set'. The file has: {listed}."
+        missing.add(*table.refusal("no such column", f"No column gives the {name}.", fix).problems)
+    missing.stop_on_errors()

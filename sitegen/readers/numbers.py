@@ -1,0 +1,61 @@
+"""Numbers as people write them."""
+
+import re
+
+from sitegen.errors import Problem
+from sitegen.readers.cells import fold, quoted
+from sitegen.readers.table import Table
+
+PLAIN = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
+MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"))
+YES = frozenset(("true", "yes", "y", "t", "met", "x", "✓", "✔", "☑", "checked"))
+NO = frozenset(("false", "no", "n", "f", "not met", "unmet", "☐", "unchecked"))
+LARGEST = 1e9
+OTHER = {".": ",", ",": "."}
+
+
+def truth(text: str) -> bool | None:
+    if PLAIN.fullmatch(number := text.replace(",", ".")) and not re.fullmatch(r"1,000", text):
+        return {1.0: True, 0.0: False}.get(float(number))
+    return True if fold(text) in YES else False if fold(text) in NO else None
+
+
+def reading(text: str, mark: str) -> str | None:
+    """The number in plain form if `mark` is the decimal mark, "" if it is missing, None if it is no number."""
+    if len(text) > 40:
+        return None
+    if text.casefold() in MISSING:
+        return ""
+    text, grouping = text.replace("−", "-").replace("–", "-"), f"[{OTHER[mark]} \u202f'’]"
+    if re.fullmatch(rf"[-+]?[1-9][0-9]{{0,2}}({grouping}[0-9]{{3}})+([{mark}][0-9]*)?", text):
+        text = re.sub(grouping, "", text)
+    if OTHER[mark] in text or not PLAIN.fullmatch(text := text.replace(mark, ".")):
+        return None
+    return text if abs(float(text)) <= LARGEST else None
+
+
+def _mark(values: list[str]) -> str | None:
+    """The decimal mark that some value leaves no doubt about, if the values agree on it."""
+    if not any("," in value for value in values):
+        return "."
+    sure = {mark for v in values for mark in OTHER if reading(v, mark) and reading(v, OTHER[mark]) is None}
+    return sure.pop() if len(sure) == 1 else None
+
+
+def normalise(table: Table, name: str, decimal: str | None) -> list[Problem]:
+    """Rewrite a column as plain numbers. What cannot be read in exactly one way is reported and left blank."""
+    column = table[name]
+    marks = list(mark) if (mark := decimal or _mark(column.values)) else list(OTHER)
+    readings = {value: {reading(value, mark) for mark in marks} - {None} for value in column.values}
+
+    def explain(row: int) -> tuple[str, str]:
+        if readings[text := column[row]]:
+            cause = f"The {name} {quoted(text)} can be read in two ways."
+            return cause, """Set the source's decimal mark: decimal: "," or decimal: "."."""
+        fix = f"Correct it, or say what it means: values: {{{name}: {{{quoted(text)}: 1}}}}."
+        if name not in ("verdict", "value"):
+            fix += f""" If the column means something else, add set: {{{name}: ""}}."""
+        return f"The {name} {quoted(text)} is not a number of a usable size.", fix
+
+    table[name] = column.map(lambda value: next(iter(readings[value])) or "" if len(readings[value]) == 1 else "")
+    return table.flag("not a number", column.test(lambda value: len(readings[value]) != 1), explain, column)

@@ -1,0 +1,95 @@
+"""Brings wide tables, tick boxes and parallel lists to one verdict per row."""
+
+import numpy as np
+
+from sitegen.config.sources import Source
+from sitegen.errors import Problems
+from sitegen.readers import numbers
+from sitegen.readers.cells import parsed, quoted, text_of, tidy
+from sitegen.readers.column import Column
+from sitegen.readers.mapping import evaluate
+from sitegen.readers.table import Table
+
+
+def interleaved(columns: list[Column]) -> Column:
+    """The first row of each column, then the second of each, and so on."""
+    return Column.concat(columns).take(np.arange(len(columns) * len(columns[0])).reshape(len(columns), -1).T.ravel())
+
+
+def spread(table: Table, name: str, verdicts: dict[str, Column], into: str = "verdict") -> Table:
+    """One row for each of `verdicts`, whose keys become the column `name`."""
+    long = table.repeated(len(verdicts))
+    long[name] = interleaved([Column.constant(tidy(value), len(table)) for value in verdicts])
+    long[into] = interleaved(list(verdicts.values()))
+    return long
+
+
+def fetch(table: Table, fields: dict[str, str]) -> dict[str, Column]:
+    missing, columns = Problems(), {}
+    for ours, theirs in fields.items():
+        with missing.collecting():
+            columns[ours] = evaluate(table, theirs)
+    missing.stop_on_errors()
+    return columns
+
+
+def _by_rater(table: Table, verdicts: dict[str, Column]) -> Table:
+    """A blank under a rater means that the row was somebody else's. A row that nobody rated is kept, as not rated."""
+    long = spread(table, "rater", verdicts)
+    keep = ~long["verdict"].blank().reshape(-1, len(verdicts))
+    keep[:, 0] |= ~keep.any(axis=1)
+    return long.take(keep.ravel())
+
+
+def _ticked(table: Table, boxes: dict[str, Column], problems: Problems) -> Column:
+    for label, box in boxes.items():
+        unclear = box.test(lambda text, label=label: text and text != label and numbers.truth(text) is None)  # type: ignore[misc]
+        cause, fix = (
+            f"is neither a tick nor a blank, for the label {label!r}.",
+            "Write 1, x or yes; or 0, no or nothing.",
+        )
+        problems.add(*table.flag("bad tick", unclear, lambda row: (f"{quoted(box[row])} {cause}", fix), box))  # noqa: B023
+
+    def labels(*cells: str) -> str:
+        return "|".join(label for label, cell in zip(boxes, cells, strict=True) if cell == label or numbers.truth(cell))
+
+    return Column.combine(list(boxes.values()), labels)
+
+
+def _entries(text: str) -> list[str]:
+    value = parsed(text)
+    return [text_of(entry) for entry in value] if isinstance(value, list) else [text] if text else []
+
+
+def _exploded(table: Table, names: list[str], problems: Problems) -> Table:
+    lists = {name: [_entries(value) for value in table[name].values] for name in names}
+    lengths = {name: np.array(list(map(len, lists[name])), np.int64)[table[name].codes] for name in names}
+    longest = np.max(list(lengths.values()), axis=0)
+    uneven = np.any([(length != longest) & (length > 0) for length in lengths.values()], axis=0)
+
+    def explain(row: int) -> tuple[str, str]:
+        counts = ", ".join(f"{name} has {length[row]}" for name, length in lengths.items())
+        return f"The lists differ in length: {counts}.", "Give each list one entry per rating; null is not rated."
+
+    problems.add(*table.flag("uneven lists", uneven, explain))
+    times = np.maximum(longest, 1)
+    long = table.repeated(times)
+    position = np.arange(len(long)) - np.repeat(np.cumsum(times) - times, times)
+    for name in names:
+        entries = Column.of(["", *(entry for entries in lists[name] for entry in entries)])
+        starts = np.repeat(np.cumsum([1, *map(len, lists[name])])[table[name].codes], times)
+        long[name] = entries.take(np.where(position < np.repeat(lengths[name], times), starts + position, 0))
+    return long
+
+
+def reshape(table: Table, source: Source, problems: Problems) -> Table:
+    verdicts = fetch(table, source.axes or source.models or source.raters or source.labels)
+    table.fields = {}
+    if source.labels:
+        table["verdict"] = _ticked(table, verdicts, problems)
+    elif source.raters:
+        table = _by_rater(table, verdicts)
+    elif verdicts:
+        table = spread(table, "axis" if source.axes else "model", verdicts)
+    names = [name for name in source.lists if name in table.columns]
+    return _exploded(table, names, problems) if names else table

@@ -1,0 +1,112 @@
+"""Reads one source's verdicts and other numbers, as its method understands them."""
+
+import re
+from collections.abc import Callable
+
+from sitegen.config.benchmark import Benchmark
+from sitegen.config.options import Severity, VeraMH
+from sitegen.config.sources import Source
+from sitegen.errors import Problem, suggest
+from sitegen.readers import judgments, numbers
+from sitegen.readers.cells import among, fold, matcher, parsed, quoted, text_of, tidy
+from sitegen.readers.table import Table
+
+STATUSES = {
+    **dict.fromkeys(("", "ok", "success", "complete", "completed", "done"), ""),
+    **dict.fromkeys(("failed", "error"), "failed"),
+    "truncated": "truncated",
+}
+USES = {"": "", "score": "", "agreement": "agreement"}
+
+
+def closed(table: Table, name: str, meanings: dict[str, str], kind: str, advice: str) -> list[Problem]:
+    """Rewrite a column in its declared spellings, and report any other value."""
+    column, meaning = table[name], matcher({"": ""} | meanings)
+    table[name] = column.map(lambda value: meaning(value) or "")
+
+    def explain(row: int) -> tuple[str, str]:
+        choices = suggest(column[row], filter(None, meanings.values()))
+        return f"{quoted(column[row])} is not a known {name}.", f"{choices} {advice}".strip()
+
+    return table.flag(kind, column.test(lambda value: meaning(value) is None), explain, column)
+
+
+def split(text: str, known: Callable[[str], object] = lambda _: False) -> list[str]:
+    """Several names in one cell: a list, or joined by bars, semicolons, commas or line breaks."""
+    if known(text):
+        return [text]
+    if isinstance(value := parsed(text), list):
+        return [entry for entry in map(text_of, value) if entry]
+    for separators in (r"\|", r"[|;\n]", r"[|;\n,]"):
+        if all(map(known, parts := [part for part in map(tidy, re.split(separators, text)) if part])):
+            break
+    return parts
+
+
+def _labels(table: Table, options: Severity | VeraMH, source: Source) -> list[Problem]:
+    column, label = table["verdict"], among(options.labels)
+    renamed = matcher({tidy(theirs): ours or "" for theirs, ours in source.values.get("verdict", {}).items()})
+
+    def meaning(part: str) -> str | None:
+        new = None if label(part) else renamed(part)
+        return label(part) or label(part.removesuffix(".0")) if new is None else new and label(new)
+
+    parts = {value: split(value, lambda part: meaning(part) is not None) for value in column.values}
+    unknown = {value: [part for part in each if meaning(part) is None] for value, each in parts.items()}
+    table["verdict"] = column.map(lambda value: "|".join(sorted({meaning(part) or "" for part in parts[value]} - {""})))
+
+    def explain(row: int) -> tuple[str, str]:
+        part = unknown[column[row]][0]
+        fix = f"{suggest(part, options.labels)} To rename it, use values: {{verdict: {{{quoted(part)}: ...}}}}."
+        return f"{quoted(part)} is not a label of this method.", fix
+
+    found = table.flag("unknown label", column.test(unknown.get), explain, column)
+    if isinstance(options, VeraMH):
+        several = table["verdict"].test(lambda value: "|" in value)
+        found += table.flag(
+            "several ratings", several, lambda row: (f"{quoted(column[row])} is several ratings.", "Keep one.")
+        )
+    return found
+
+
+def _met(table: Table) -> list[Problem]:
+    column = table["verdict"]
+    table["verdict"] = column.map(lambda value: {True: "1", False: "0", None: ""}[_truth(value)])
+    unclear = column.test(lambda value: _truth(value) is None and value.casefold() not in numbers.MISSING)
+
+    def explain(row: int) -> tuple[str, str]:
+        fix = (
+            f"Write true/false, yes/no or 1/0, or say what it means: values: {{verdict: {{{quoted(column[row])}: 1}}}}."
+        )
+        return f"The verdict {quoted(column[row])} is neither met nor not met.", fix
+
+    return table.flag("bad verdict", unclear, explain, column)
+
+
+def _truth(text: str) -> bool | None:
+    # In a tick box a cross is a tick; as a verdict it could mean either.
+    return None if fold(text) == "x" else numbers.truth(text)
+
+
+def interpret(table: Table, source: Source, benchmark: Benchmark) -> list[Problem]:
+    """Leaves numbers in plain form, and labels, `status` and `use` in ours."""
+    found: list[Problem] = []
+    for name, meanings in (("status", STATUSES), ("use", USES)):
+        advice = f"""Rename it under 'values'; if the column means something else, add set: {{{name}: ""}}."""
+        found += closed(table, name, meanings, f"unknown {name}", advice) if name in table.columns else []
+    if source.use == "agreement":
+        table["use"] = table["use"].map(lambda _: "agreement")
+    # A harness gives a failed run the score 0, which is not a verdict.
+    table["verdict"] = table["verdict"].replaced(table["status"].test("failed".__eq__), "")
+    if isinstance(benchmark.method, Severity | VeraMH):
+        found += _labels(table, benchmark.method, source)
+    else:
+        table["verdict"] = table["verdict"].map(lambda value: table.shorthand.get(value.casefold(), value))
+        found += (
+            _met(table) if benchmark.method.name == "rubric" else numbers.normalise(table, "verdict", source.decimal)
+        )
+    for name in (name for name in judgments.NUMBERS if name in table.columns):
+        found += numbers.normalise(table, name, source.decimal)
+    if "flags" in table.columns:
+        table["flags"] = table["flags"].map(lambda value: "|".join(sorted(set(split(value)))))
+    return found
