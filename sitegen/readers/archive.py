@@ -17,6 +17,7 @@ def unpacked(archive: Any) -> int:
 def opened(request: Request) -> Iterator[Any]:
     if sys.version_info >= (3, 14):
         import zipfile
+
         from compression.zstd import ZstdError
     else:
         from backports.zstd import ZstdError, zipfile

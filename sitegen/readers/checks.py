@@ -145,8 +145,8 @@ def _raters(table: Table) -> list[Problem]:
         return []
     name = min(model.values[at] for at in present[np.isclose(apart, apart.max())])
     cause = (
-        f"Raters are spread unevenly over the models: {apart.max():.0%} of the ratings of {name!r} would have to "
-        "change hands to match the others. A lenient rater can pass for a better model."
+        f"Raters are spread unevenly over the models: {apart.max():.0%} of the ratings of {name!r} would have "
+        "to change hands to match the others. A lenient rater can pass for a better model."
     )
     fix = "Have each rater rate a like share of every model, or say so under 'limitations'."
     return [table.problem(int(np.argmax(model.test(name.__eq__))), "uneven raters", cause, fix, warning=True)]

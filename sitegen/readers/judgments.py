@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -62,11 +63,11 @@ def columns(benchmark: Benchmark) -> list[str]:
     return list(dict.fromkeys([*KEY, "points", "baseline", "verdict", "length", *NOTES, *benchmark.slices]))
 
 
-def codes(column: "pd.Series[str] | pd.Series[float]") -> NDArray[np.int64]:
+def codes(column: "pd.Series[Any]") -> NDArray[np.int64]:
     """Integers from 0 that sort as the column does, blanks first."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.cat.codes.to_numpy(np.int64)
-    return pd.factorize(column, sort=True)[0].astype(np.int64) + 1
+    return np.asarray(pd.factorize(column, sort=True)[0] + 1, np.int64)
 
 
 def combined(frame: pd.DataFrame, names: Iterable[str]) -> NDArray[np.int64]:

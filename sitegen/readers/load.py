@@ -115,8 +115,8 @@ class _Reading:
 
     def source(self, source: Source) -> None:
         config, errors, rows = f"{self.shown}/{FILE}", len(self.problems.errors), 0
-        mapping.check_names(source, _our_names(self.benchmark), config)
         files = paths.find(self.folder, self.shown, source.path)
+        mapping.check_names(source, _our_names(self.benchmark), files[0].captures, config)
         other = self._joined(source.join) if source.join else None
         for file in files:
             with self.problems.collecting():

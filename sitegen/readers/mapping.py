@@ -6,7 +6,7 @@ from sitegen.config.benchmark import Benchmark
 from sitegen.config.sources import Source
 from sitegen.errors import InputError, Problem, Problems, suggest
 from sitegen.readers import judgments
-from sitegen.readers.cells import among, matcher, text_of, tidy
+from sitegen.readers.cells import matcher, tidy
 from sitegen.readers.column import Column
 from sitegen.readers.paths import CAPTURE
 from sitegen.readers.table import Table
@@ -34,7 +34,7 @@ def wanted(source: Source, ours: Sequence[str]) -> frozenset[str]:
     return frozenset(named_fields([*mapped, *shapes, *source.where]).union(same))
 
 
-def check_names(source: Source, ours: Sequence[str], config: str) -> None:
+def check_names(source: Source, ours: Sequence[str], captured: Iterable[str], config: str) -> None:
     """A misspelt name on our side would otherwise drop a column unseen."""
     known = [*ours, *judgments.TEXTS, *(source.join.by if source.join else ())]
     parts = named_fields(source.columns.values())
@@ -44,7 +44,7 @@ def check_names(source: Source, ours: Sequence[str], config: str) -> None:
         "lists": source.lists,
         "values": [name for name in source.values if name not in parts],
         "join": list(source.join.columns) if source.join else [],
-        "path": [name for name in CAPTURE.findall(source.path) if name not in parts and name not in source.where],
+        "path": [name for name in captured if name not in parts and name not in source.where],
         "sheet": [name for name in CAPTURE.findall(source.sheet or "") if name not in parts],
     }
     unknown = [(option, name) for option, names in given.items() for name in names if name not in known]
@@ -97,9 +97,7 @@ def evaluate(table: Table, expression: str, values: dict[str, dict[str, str | No
 
 def filtered(table: Table, source: Source) -> Table:
     for name, values in source.where.items():
-        table = table.take(
-            evaluate(table, name).test(lambda v, keeps=among(map(text_of, values)): keeps(v) is not None)
-        )  # type: ignore[misc]
+        table = table.take(evaluate(table, name).test(matcher(dict.fromkeys(map(tidy, values), "kept"))))
     return table
 
 

@@ -23,7 +23,7 @@ CHUNK = 1024**2
 
 @dataclass(frozen=True)
 class Request:
-    """What a reader is asked for. `wanted` names the fields to keep; with `everything`, it only helps find the header."""
+    """What a reader is asked for: the `wanted` fields, which also tell the header, or `everything`."""
 
     file: Found
     spec: File

@@ -85,7 +85,8 @@ def walk(folder: Path) -> Iterator[Path]:
                     yield Path(entry)
 
 
-def _match_path(segments: list[str], parts: tuple[str, ...]) -> dict[str, str] | None:
+def match_path(segments: list[str], name: str) -> dict[str, str] | None:
+    parts = name.split("/")
     # For each number of parts that the segments so far can take, what they captured.
     reached: dict[int, dict[str, str]] = {0: {}}
     for segment in segments:
@@ -120,7 +121,7 @@ def _search(folder: Path, shown: str, segments: list[str]) -> list[Found]:
     except OSError as error:
         cause = f"The folder cannot be read: {error.strerror}."
         raise InputError(Problem("unreadable file", cause, "Check its permissions.", shown)) from None
-    matches = ((name, _match_path(segments, tuple(name.split("/")))) for name in sorted(names) if name != FILE)
+    matches = ((name, match_path(segments, name)) for name in sorted(names) if name != FILE)
     if found := [Found(folder, shown, name, captures) for name, captures in matches if captures is not None]:
         return found
     pattern = "/".join(segments)

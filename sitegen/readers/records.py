@@ -4,12 +4,12 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
 from sitegen import limits
-from sitegen.readers import grid
 from sitegen.readers.cells import ABSENT, dig, dotted_names, routes, text_of
 from sitegen.readers.column import Column
 from sitegen.readers.opening import Request
@@ -18,6 +18,7 @@ from sitegen.readers.table import Place, Table
 Json = dict[str, Any]
 Steps = tuple[str | int, ...]
 SAMPLE = 200
+BATCH = 2_000
 PUNCTUATION = re.compile(r"[\s,:]*")
 
 
@@ -104,11 +105,13 @@ def _joined(parts: list[dict[str, Column]], sizes: list[int]) -> dict[str, Colum
 def table(request: Request, records: Iterable[Record]) -> Table:
     places: list[int | str | Steps] = []
     header: dict[str, None] = {}
-    theirs, ours, sizes, remaining = [], [], [], iter(records)
-    while batch := list(islice(remaining, grid.BATCH)):
+    sizes: list[int] = []
+    theirs, ours, remaining = [], [], iter(records)
+    while batch := list(islice(remaining, BATCH)):
         places += [record.at for record in batch]
         request.require(len(places), limits.ROWS, "rows")
-        header |= dict.fromkeys(name for record in batch[:SAMPLE] for name in dotted_names(record.theirs))
+        sample = batch if request.everything and len(places) <= BATCH else batch[: 1 if sizes else SAMPLE]
+        header |= dict.fromkeys(name for record in sample for name in dotted_names(record.theirs))
         listed = list(header)[: limits.COLUMNS] if request.everything else []
         theirs.append(_picked(batch, dict.fromkeys([*listed, *sorted(request.wanted)])))
         implied = dict.fromkeys(name for record in batch for name in record.ours)
@@ -125,10 +128,11 @@ def table(request: Request, records: Iterable[Record]) -> Table:
     return result
 
 
-def harness(request: Request, name: str, records: Iterable[Record]) -> Table:
+@contextmanager
+def layout(request: Request, name: str) -> Iterator[None]:
     """A harness's reader takes its layout for granted. Where a file departs from it, this says so."""
     try:
-        return table(request, records)
+        yield
     except (KeyError, IndexError, TypeError, AttributeError, ValueError, OverflowError) as error:
         fault = f"{error} is missing" if isinstance(error, KeyError) else "a value is of the wrong kind"
         fix = "Use the file as the harness wrote it, or set 'format: table' and map its columns."

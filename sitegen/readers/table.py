@@ -85,12 +85,12 @@ class Table:
     def problem(self, row: int, kind: str, cause: str, fix: str, *, warning: bool = False, count: int = 1) -> Problem:
         place = self.places[int(self.place[row])]
         at = place.locate(int(self.record[row]))
-        file, line = (f"{place.file}/{at}", None) if isinstance(at, str) else (place.file, at)
+        file, line = (f"{place.file}/{at}", None) if isinstance(at, str) else (place.file, at or None)
         return Problem(kind, cause, fix, file, line, place.sheet, warning, count)
 
     def where(self, row: int) -> str:
         at = self.problem(row, "", "", "")
-        return ", ".join(filter(None, [at.file, at.sheet and f"sheet {at.sheet}", at.row and f"row {at.row}"]))
+        return ", ".join(filter(None, [at.file, at.sheet and f"sheet {at.sheet}", f"row {at.row}" if at.row else ""]))
 
     def flag(
         self,

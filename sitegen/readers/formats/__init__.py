@@ -18,13 +18,18 @@ def _module(name: str) -> Format:
     return cast(Format, import_module(f"{__name__}.{name.replace('-', '_')}"))
 
 
-def read(request: Request) -> tuple[str, list[Table]]:
-    """The file's format, and its tables: one, or one per sheet."""
+def identify(request: Request) -> str:
     with request.guarded():
         # Asking for the kind applies the limits on size, which hold whatever the format.
         _ = request.kind
         harnesses = (name for name in FORMATS if name != "table" and _module(name).recognises(request))
-        name = request.spec.format or next(harnesses, "table")
+        return request.spec.format or next(harnesses, "table")
+
+
+def read(request: Request) -> tuple[str, list[Table]]:
+    """The file's format, and its tables: one, or one per sheet."""
+    name = identify(request)
+    with request.guarded():
         if not (tables := [table for table in _module(name).read(request) if len(table)]):
             raise request.empty()
-        return name, tables
+    return name, tables

@@ -72,7 +72,8 @@ def _rows(request: Request, model: Json) -> Iterator[Record]:
 
 def read(request: Request) -> list[Table]:
     named = NAME.match(request.file.path.name)
-    table = records.harness(request, "HealthBench", _rows(request, {"model": named[1]} if named else {}))
+    with records.layout(request, "HealthBench"):
+        table = records.table(request, _rows(request, {"model": named[1]} if named else {}))
     if isinstance(score := records.first(request).get("score"), int | float) and 0 <= score <= 1:
         table.headlines = [Headline(named[1] if named else "", score, 1e-6, CAUSE, request.file.shown)]
     return [table]

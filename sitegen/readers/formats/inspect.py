@@ -1,5 +1,141 @@
+"""Inspect AI's logs, as .json or .eval."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from sitegen.readers import archive, records
+from sitegen.readers.cells import text_of
+from sitegen.readers.formats.healthbench import criteria
+from sitegen.readers.judgments import Headline
 from sitegen.readers.opening import Request
+from sitegen.readers.records import Json, Record
+from sitegen.readers.table import Table
+
+SHORTHAND = {"c": "1", "p": "0.5", "i": "0", "n": "0", "yes": "1", "no": "0", "true": "1", "false": "0"}
+HEADERS = ("header.json", "_journal/start.json")
+CUT_SHORT = ("max_tokens", "model_length")
+CAUSE = (
+    "Inspect counts a value that it cannot read as 0, and may reduce epochs by other means than the mean; "
+    "a custom metric may use any formula."
+)
 
 
 def recognises(request: Request) -> bool:
-    return False
+    if request.kind == "zip":
+        with archive.opened(request) as log:
+            return bool(set(HEADERS) & set(log.namelist()))
+    return request.kind == "document" and {"eval", "plan", "status"} <= records.first(request).keys()
+
+
+def _sample(request: Request, at: Any, sample: Json) -> Record:
+    """What is needed of one sample. Its events, which are most of a log, are let go at once."""
+    output = sample.get("output") or {}
+    choice = (output.get("choices") or [{}])[0]
+    reply = output.get("completion") or records.content(choice.get("message"))
+    failed = bool(sample.get("error")) and not sample.get("scores")
+    truncated = choice.get("stop_reason") in CUT_SHORT or sample.get("limit")
+    ours = {
+        "item": sample["id"],
+        "run": sample["epoch"],
+        "length": len(reply) or None,
+        "status": "failed" if failed else "truncated" if truncated else "",
+    }
+    ours |= records.transcript(request, sample.get("messages"))
+    kept = {name: value for name, value in sample.items() if name not in ("events", "attachments", "messages")}
+    return Record(at, (sample.get("metadata") or {}) | kept, ours)
+
+
+def _log(request: Request) -> tuple[Json, list[Record]]:
+    if request.kind != "zip":
+        log = request.document
+        return log, [_sample(request, ("samples", at), sample) for at, sample in enumerate(log.get("samples") or [])]
+    with archive.opened(request) as log:
+        # A sample that was run again is stored again under its name, and the last one stands.
+        names = dict.fromkeys(log.namelist())
+        header = archive.document(request, log, HEADERS[0] if HEADERS[0] in names else HEADERS[1])
+        members = sorted(name for name in names if name.startswith("samples/") and name.endswith(".json"))
+        return header, [_sample(request, name, archive.document(request, log, name)) for name in members]
+
+
+def _never_run(request: Request, header: Json, samples: list[Record]) -> list[Record]:
+    """What a stopped run still had to do counts as failed, so that a part cannot pass for the whole."""
+    if header.get("status") == "success":
+        return []
+    planned = header["eval"].get("dataset", {}).get("sample_ids") or []
+    epochs = header["eval"].get("config", {}).get("epochs") or 1
+    request.require(len(planned) * epochs, 100 * len(samples) + 100_000, "samples that were planned and not run")
+    done = {(text_of(sample.ours["item"]), sample.ours["run"]) for sample in samples}
+    left = [(item, run) for item in planned for run in range(1, epochs + 1) if (text_of(item), run) not in done]
+    cause = f"The run did not finish. {len(left):,} samples that it never reached count as failed."
+    request.warn("unfinished run", cause, "Finish it with 'inspect eval-retry', and use the new log.")
+    return [Record(0, {}, {"item": item, "run": run, "status": "failed"}) for item, run in left]
+
+
+def _graded(sample: Record) -> list[Json]:
+    """The rubric that inspect_evals' HealthBench keeps with a score."""
+    scores = (sample.theirs.get("scores") or {}).values()
+    return next(filter(None, ((score.get("metadata") or {}).get("detailed_results") for score in scores)), [])
+
+
+def _scores(sample: Record) -> dict[tuple[str, str], Json]:
+    """By scorer, and by key where its value is a dictionary."""
+    return {
+        (scorer, key): {"verdict": value, "reason": score.get("explanation")}
+        for scorer, score in (sample.theirs.get("scores") or {}).items()
+        for key, value in (score["value"] if isinstance(score.get("value"), dict) else {"": score.get("value")}).items()
+    }
+
+
+def _axes(samples: list[Record]) -> dict[tuple[str, str], str]:
+    seen = dict.fromkeys(score for sample in samples for score in _scores(sample))
+    # A scorer of dictionaries that fails on a sample leaves one plain NaN.
+    keyed = {scorer for scorer, key in seen if key}
+    names = {(scorer, key): key or scorer for scorer, key in seen if key or scorer not in keyed}
+    if len(names) == 1 and not keyed:
+        return dict.fromkeys(names, "")
+    if len(set(names.values())) < len(names):
+        return {(scorer, key): f"{scorer}.{key}" if key else scorer for scorer, key in names}
+    return names or {("", ""): ""}
+
+
+def _rows(request: Request, header: Json, samples: list[Record]) -> Iterator[Record]:
+    axes = {("", ""): ""} if request.maps_verdicts else _axes(samples)
+    rubric = not request.maps_verdicts and any(map(_graded, samples))
+    for sample in samples:
+        theirs, ours = sample.theirs | {"eval": header["eval"]}, sample.ours | {"model": header["eval"]["model"]}
+        if rubric:
+            graded = list(criteria(_graded(sample), "met")) or [{"verdict": None}]
+            yield from (Record(sample.at, theirs, ours | criterion) for criterion in graded)
+            continue
+        scores = _scores(sample)
+        for score, axis in axes.items():
+            verdict = scores.get(score, {"verdict": None}) | ({"axis": axis} if axis else {})
+            yield Record(sample.at, theirs | {"scorer": score[0]}, ours | verdict)
+
+
+def _headline(request: Request, header: Json, samples: list[Record]) -> list[Headline]:
+    """The one figure of a log's one scorer. Metrics named after a target are breakdowns."""
+    scores = (header.get("results") or {}).get("scores") or []
+    if len(scores) != 1 or any(map(_graded, samples)):
+        return []
+    others = {text_of(sample.theirs.get("target")) for sample in samples} | {"stderr", "bootstrap_stderr", "std", "var"}
+    metrics = {name: metric["value"] for name, metric in scores[0]["metrics"].items() if name not in others}
+    standard = [value for name, value in metrics.items() if name in ("accuracy", "mean")]
+    figures = standard[:1] or list(metrics.values())
+    if len(figures) != 1 or not isinstance(figures[0], int | float) or not math.isfinite(figures[0]):
+        return []
+    # Custom metrics are often rounded to two places.
+    tolerance = 1e-6 if standard else 0.005
+    return [Headline(text_of(header["eval"]["model"]), figures[0], tolerance, CAUSE, request.file.shown)]
+
+
+def read(request: Request) -> list[Table]:
+    with records.layout(request, "Inspect"):
+        header, samples = _log(request)
+        if not samples:
+            fix = "Run it again, to the end, and without log_samples=False or --no-log-samples."
+            raise request.refusal("empty file", "The log holds no samples.", fix)
+        table = records.table(request, _rows(request, header, samples + _never_run(request, header, samples)))
+        table.shorthand, table.headlines = SHORTHAND, _headline(request, header, samples)
+    return [table]

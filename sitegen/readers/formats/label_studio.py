@@ -1,5 +1,110 @@
+"""Label Studio's exports, as JSON or CSV."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from sitegen.readers import records
+from sitegen.readers.cells import parsed, text_of
+from sitegen.readers.formats import table as plain
 from sitegen.readers.opening import Request
+from sitegen.readers.records import Json, Record
+from sitegen.readers.table import Table
+
+ANSWERS = ("choices", "rating", "number", "labels", "paragraphlabels")
+# The answers of one annotation: by turn, then by the name of the question.
+Answers = dict[int | None, dict[str, list[str]]]
 
 
 def recognises(request: Request) -> bool:
-    return False
+    if request.kind == "delimited":
+        top = "".join(islice(request.lines(), 1))
+        return all(name in top for name in ("annotation_id", "annotator", "lead_time"))
+    return request.kind == "document" and {"data", "annotations"} <= records.first(request).keys()
+
+
+def _given(value: Json) -> list[str]:
+    answer: Any = next((value[kind] for kind in ANSWERS if kind in value), [])
+    return [text_of(entry) for entry in (answer if isinstance(answer, list) else [answer])]
+
+
+def _joined(answers: list[str]) -> str:
+    return json.dumps(answers) if len(answers) > 1 else "".join(answers)
+
+
+def _answers(annotation: Json) -> Answers:
+    answers: Answers = defaultdict(lambda: defaultdict(list))
+    for result in annotation.get("result") or []:
+        value = result.get("value") or {}
+        # Only a region of a dialogue has offsets within its paragraphs, and then `start` counts paragraphs.
+        in_dialogue = "paragraphlabels" in value or "startOffset" in value
+        turns = range(int(value["start"]) + 1, int(value.get("end", value["start"])) + 2) if in_dialogue else [None]
+        for turn in islice(turns, 1000) if _given(value) else ():
+            answers[turn][result["from_name"]] += _given(value)
+    return answers
+
+
+def _annotations(request: Request) -> Iterator[tuple[Record, Answers]]:
+    untouched = 0
+    for index, task in enumerate(request.document):
+        kept = [(at, each) for at, each in enumerate(task["annotations"]) if not each.get("was_cancelled")]
+        untouched += not kept
+        for at, annotation in kept:
+            rater = annotation.get("completed_by")
+            notes = (
+                result["value"]["text"] for result in annotation.get("result") or [] if result.get("type") == "textarea"
+            )
+            ours = {
+                "rater": rater.get("email") or rater["id"] if isinstance(rater, dict) else rater,
+                "reason": "\n".join(line for note in notes for line in ([note] if isinstance(note, str) else note)),
+            }
+            ours |= {} if "item" in task["data"] else {"item": task["id"]}
+            theirs = {"id": task["id"], "meta": task.get("meta")} | task["data"] | {"data": task["data"]}
+            yield Record((index, "annotations", at), theirs, ours), _answers(annotation)
+    if untouched:
+        cause = f"{untouched:,} tasks have no annotation, or only cancelled ones, and are left out."
+        request.warn("tasks not annotated", cause, "Have them annotated, unless they were meant for other raters.")
+
+
+def _rows(request: Request) -> Iterator[Record]:
+    annotations = list(_annotations(request))
+    questions = dict.fromkeys(name for _, answers in annotations for given in answers.values() for name in given)
+    of_wholes = dict.fromkeys(name for _, answers in annotations for name in answers.get(None, {}))
+    named = len(questions) > 1 or request.declares_axes
+    for (at, theirs, ours), answers in annotations:
+        whole = {name: _joined(answers.get(None, {}).get(name, [])) for name in of_wholes}
+        turns = {turn: {name: _joined(each) for name, each in given.items()} for turn, given in answers.items() if turn}
+        if request.maps_verdicts:
+            by_turn = any(request.wanted & given.keys() for given in turns.values())
+            for turn, given in turns.items() if by_turn else [(None, {})]:
+                yield Record(at, theirs | whole | given, ours | ({"turn": turn} if turn else {}))
+            continue
+        for turn, given in (({None: whole} | turns) if whole or turns else {None: {"": ""}}).items():
+            for name, verdict in given.items():
+                place = ({"turn": turn} if turn else {}) | ({"axis": name} if named else {})
+                yield Record(at, theirs | whole, ours | place | {"verdict": verdict})
+
+
+def _unwrapped(cell: str) -> str:
+    value = parsed(cell)
+    entries = value if isinstance(value, list) else [value]
+    answers = [answer for entry in entries if isinstance(entry, dict) for answer in _given(entry)]
+    return _joined(answers) if answers else cell
+
+
+def _from_csv(request: Request) -> Table:
+    table = plain.read(replace(request, wanted=request.wanted | {"id", "annotator"}))[0]
+    if any('"paragraphlabels"' in value for column in table.fields.values() for value in column.values):
+        cause = "The file has labels on single turns, which are read from Label Studio's JSON only."
+        raise request.refusal("wrong file", cause, "Export the project as JSON.")
+    table.fields = {name: column.map(_unwrapped) for name, column in table.fields.items()}
+    table["item"], table["rater"] = table.fields.get("item") or table.fields["id"], table.fields["annotator"]
+    return table
+
+
+def read(request: Request) -> list[Table]:
+    with records.layout(request, "Label Studio"):
+        return [_from_csv(request) if request.kind == "delimited" else records.table(request, _rows(request))]

@@ -1,0 +1,1 @@
+"""The parts of `sitegen add`: gathering files, guessing their mapping and method, and writing the draft."""

@@ -1,0 +1,79 @@
+"""Tells the method from the format and the verdicts."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sitegen import limits
+from sitegen.config.options import VeraMH, presets
+from sitegen.readers import numbers
+from sitegen.readers.cells import among, matcher
+from sitegen.readers.drafting.columns import is_numeric, preset_axes
+from sitegen.readers.verdicts import split
+
+OF_FORMAT = {
+    **{name: name for name in ("healthbench", "mentalhealthbench", "vera-mh", "spiral-bench", "mindeval2")},
+    "emoagent": "change",
+}
+USUAL_RANGES = ((0, 1), (-1, 1), (1, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 100))
+UNKNOWN = "?"
+# Ours: the values that were seen.
+Seen = dict[str, list[str]]
+
+
+@dataclass(frozen=True)
+class Guess:
+    """`doubt` says what a person has to settle before the figures can be trusted."""
+
+    method: Any
+    doubt: str = ""
+
+
+def _with_axes(names: tuple[str, ...], axes: list[str]) -> str | None:
+    return next((name for name in names if axes and all(map(matcher(preset_axes(name)), axes))), None)
+
+
+def scale(seen: Seen) -> Guess:
+    values = [float(n) for v in seen.get("verdict", []) if (n := numbers.reading(v, ".") or numbers.reading(v, ","))]
+    low, high = min(values, default=0), max(values, default=1)
+    bounds = next((usual for usual in USUAL_RANGES if usual[0] <= low and high <= usual[1]), (low, max(high, low + 1)))
+    doubt = (
+        f"The ratings run from {low:g} to {high:g}; assumed a range of {bounds[0]:g} to {bounds[1]:g}, "
+        "and that higher is better."
+    )
+    return Guess({"name": "scale", "range": list(bounds), "better": "higher"}, doubt)
+
+
+def _of_labels(seen: Seen) -> Guess:
+    labels = sorted({label for value in seen["verdict"][:5000] for label in split(value)})
+    if all(map(among(VeraMH(name="vera-mh").labels), labels)):
+        return Guess("vera-mh")
+    for preset in ("mindeval2", "clinician-severity"):
+        if all(map(among(presets()[preset]["weights"]), labels)):
+            own = seen.get("axis") and presets()[preset].get("axes") and not _with_axes((preset,), seen["axis"])
+            return Guess({"name": preset, "axes": sorted(seen["axis"])} if own else preset)
+    if len(labels) > limits.AXES or max(map(len, labels)) > limits.LEVEL_LENGTH:
+        return Guess(UNKNOWN, "Could not tell the method: the verdicts look like free text.")
+    doubt = "Could not tell what each label weighs, or which are harmful: replace each '?' with a number."
+    return Guess({"name": "severity", "weights": dict.fromkeys(labels, UNKNOWN), "harmful": []}, doubt)
+
+
+def guess(formats: set[str], seen: Seen) -> Guess:
+    if len(known := {OF_FORMAT[name] for name in formats if name in OF_FORMAT}) == 1:
+        return Guess(known.pop())
+    verdicts, axes = seen.get("verdict", []), seen.get("axis", [])
+    if "figures" in seen:
+        doubt = "Took the file for published figures; assumed a scale of 0 to 100, and that higher is better."
+        return Guess({"name": "reported", "scale": [0, 100], "better": "higher"}, doubt)
+    if not verdicts:
+        return Guess(UNKNOWN, "Could not tell the method without the verdicts.")
+    if "points" in seen and all(numbers.truth(v) is not None or v.casefold() in numbers.MISSING for v in verdicts):
+        return Guess(_with_axes(("mentalhealthbench", "healthbench"), axes) or "rubric")
+    if not is_numeric(verdicts):
+        return _of_labels(seen)
+    if "baseline" in seen:
+        return Guess("change")
+    if len(axes) > 2 and (preset := _with_axes(("mindeval", "spiral-bench"), axes)):
+        return Guess(preset)
+    found = scale(seen)
+    # Both tools score from 0 to 1 unless a scorer says otherwise.
+    return Guess(found.method) if formats <= {"inspect", "promptfoo"} and found.method["range"] == [0, 1] else found
