@@ -1,11 +1,11 @@
 """Reads large files through pyarrow, a batch at a time, keeping only each column's distinct values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from sitegen import limits
 from sitegen.readers import grid
@@ -14,102 +14,100 @@ from sitegen.readers.column import Column, narrow
 from sitegen.readers.opening import Request
 from sitegen.readers.table import Place, Table
 
-BLOCK = 4 * 1024**2
+BLOCK = 16 * 1024**2
+Read = tuple[dict[int, Column], int]
 
 
-def column_of(arrays: list[Any]) -> Column:
-    """The batches of one column, as `_encoded` left them."""
-    if not arrays:
-        return Column.of([])
-    if not pa.types.is_dictionary(arrays[0].type):
-        return Column.concat([Column.of(map(text_of, array.to_pylist())) for array in arrays])
-    whole = pa.chunked_array(arrays).unify_dictionaries()
-    dictionary = whole.chunk(0).dictionary
-    # The shortest spelling of a 32-bit float is what its writer meant: 0.1, not 0.10000000149.
-    dictionary = dictionary.cast(pa.string()).cast(pa.float64()) if dictionary.type == pa.float32() else dictionary
-    distinct = Column.of([*map(text_of, dictionary.to_pylist()), ""])
-    codes = [narrow(chunk.indices.fill_null(len(dictionary)).to_numpy(), len(distinct)) for chunk in whole.chunks]
-    return distinct.take(np.concatenate(codes))
+class Irregular(Exception):
+    """The file is not a full record on every line, so it is left to the slower reader, which can say where."""
 
 
-def _encoded(array: Any) -> Any:
+def _column(array: Any) -> Column:
     if pa.types.is_nested(array.type) or pa.types.is_null(array.type):
-        return array
-    return (
-        array.cast(pa.dictionary(pa.int32(), array.type.value_type))
-        if _is_coded(array)
-        else pc.dictionary_encode(array)
-    )
+        return Column.of(map(text_of, array.to_pylist()))
+    exact = not pa.types.is_dictionary(array.type) and not array.null_count
+    coded = array.dictionary_encode().combine_chunks()
+    values = coded.dictionary
+    # The shortest spelling of a 32-bit float is what its writer meant: 0.1, not 0.10000000149.
+    values = values.cast(pa.string()).cast(pa.float64()) if values.type == pa.float32() else values
+    texts = list(map(text_of, values.to_pylist()))
+    if exact and len(set(texts)) == len(texts):
+        return Column(narrow(coded.indices.to_numpy(), len(texts)), texts)
+    return Column.of([*texts, ""]).take(coded.indices.cast(pa.int32()).fill_null(len(texts)).to_numpy())
 
 
-def _is_coded(array: Any) -> bool:
-    return bool(pa.types.is_dictionary(array.type))
-
-
-def columns_of(batches: Iterable[Any], names: dict[int, str]) -> tuple[dict[int, Column], int]:
-    parts: dict[int, list[Any]] = {position: [] for position in names}
+def _columns(tables: Iterable[Any], names: dict[int, str]) -> Read:
+    parts: list[list[Column]] = []
     size = 0
-    for batch in batches:
-        size += batch.num_rows
-        for position, name in names.items():
-            parts[position] += [_encoded(batch.column(name))] if batch.num_rows else []
-    columns = {position: column_of(parts.pop(position)) for position in names}
+    with ThreadPoolExecutor(min(pa.cpu_count(), 8)) as threads:
+        for table in tables:
+            size += table.num_rows
+            parts += [list(threads.map(_column, map(table.column, names.values())))] if table.num_rows else []
     pa.default_memory_pool().release_unused()
-    return columns, size
+    return {position: Column.concat([part[at] for part in parts]) for at, position in enumerate(names)}, size
 
 
-def line_count(request: Request) -> int:
-    count, last = 0, b"\n"
-    for chunk in request.chunks():
-        count, last = count + int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n"))), chunk[-1:]
-        request.require(count, limits.ROWS, "rows")
-    return count + (last != b"\n")
+def _blocks(request: Request, skip: int = 0) -> Iterator[tuple[Any, int]]:
+    """Whole lines, and how many they are."""
+    total = 0
+    with request.open() as stream:
+        if any(b"\r" in stream.readline(limits.LINE_BYTES).rstrip(b"\r\n") for _ in range(skip)):
+            raise Irregular
+        buffer = bytearray(min(BLOCK, request.size) + 1024**2)
+        while size := stream.readinto(memoryview(buffer)[: -(1024**2)]):  # type: ignore[attr-defined]
+            rest = stream.readline(1024**2)
+            if len(rest) == 1024**2:
+                raise Irregular
+            buffer[size : size + len(rest)] = rest
+            block = np.frombuffer(buffer, np.uint8, size + len(rest))
+            lines = sum(np.count_nonzero(part == 10) for part in np.array_split(block, 200)) + (block[-1] != 10)
+            request.require(total := total + int(lines), limits.ROWS, "rows")
+            yield pa.py_buffer(block), int(lines)
 
 
-def _stream(request: Request) -> Any:
-    return pa.input_stream(str(request.file.path), compression="gzip" if request.packed else None)
+def _one_per_line(table: Any, lines: int) -> Any:
+    if table.num_rows != lines:
+        raise Irregular
+    return table
 
 
-def delimited(
-    request: Request, delimiter: str, skip: int, width: int, positions: set[int]
-) -> tuple[dict[int, Column], int] | None:
-    """The columns of a regular file, in which each line is one full row. Any other is left to the careful reader."""
+def delimited(request: Request, delimiter: str, skip: int, width: int, positions: set[int]) -> Read | None:
     from pyarrow import csv
 
-    lines, names = line_count(request), {position: str(position) for position in positions}
-    reading = csv.ReadOptions(skip_rows=skip, column_names=list(map(str, range(width))), block_size=BLOCK)
+    names = {position: str(position) for position in positions}
+    reading = csv.ReadOptions(column_names=list(map(str, range(width))))
     parsing = csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False)
     types = dict.fromkeys(names.values(), pa.string())
     converting = csv.ConvertOptions(column_types=types, include_columns=list(types))
+    blocks = _blocks(request, skip)
     try:
-        with _stream(request) as stream:
-            columns, size = columns_of(csv.open_csv(stream, reading, parsing, converting), names)
-    except pa.ArrowException:
+        columns, size = _columns(
+            (_one_per_line(csv.read_csv(b, reading, parsing, converting), n) for b, n in blocks), names
+        )
+    except (pa.ArrowException, Irregular):
         return None
     # pyarrow keeps the quotes of a cell that has a space before them.
     spaced = any(value[:1] == '"' == value[-1:] for column in columns.values() for value in column.values)
-    return (columns, size) if size == lines - skip and not spaced else None
+    return None if spaced else (columns, size)
 
 
 def json_lines(request: Request, sample: list[dict[str, Any]]) -> Table | None:
-    """A regular file: a record on every line, and no key or type that its first block lacks."""
+    """Regular also means that no record has a key or a type that the sample lacks."""
     from pyarrow import json
 
-    lines, place = line_count(request), Place(request.file.shown, lambda record: record + 1)
-    # Left to itself, pyarrow would turn text that looks like a date into one.
-    texts = {name: pa.string() for record in sample for name, value in record.items() if isinstance(value, str)}
-    parsing = json.ParseOptions(explicit_schema=pa.schema(texts))
+    place = Place(request.file.shown, lambda record: record + 1)
     try:
-        with _stream(request) as stream:
-            batches = json.open_json(stream, json.ReadOptions(block_size=BLOCK), parsing)
-            if any(pa.types.is_timestamp(kind) for kind in batches.schema.types):
-                return None
-            header = [tidy(name) for name in batches.schema.names]
-            chosen = grid.choose(header, request, place)
-            columns, size = columns_of(batches, {at: batches.schema.names[at] for at, _ in chosen.values()})
-    except (pa.ArrowException, UnicodeError):
+        inferred = pa.array(sample).type
+        # A column that is empty so far is most likely of text.
+        schema = pa.schema((f.name, pa.string() if pa.types.is_null(f.type) else f.type) for f in inferred)
+        header = [tidy(name) for name in schema.names]
+        chosen = grid.choose(header, request, place)
+        parsing = json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="error")
+        tables = (_one_per_line(json.read_json(block, parse_options=parsing), n) for block, n in _blocks(request))
+        columns, size = _columns(tables, {at: schema.names[at] for at, _ in chosen.values()})
+    except (pa.ArrowException, Irregular, UnicodeError, OverflowError):
         return None
-    return grid.assemble(place, size, header, chosen, columns) if size == lines else None
+    return grid.assemble(place, size, header, chosen, columns)
 
 
 def parquet(request: Request) -> Table:
@@ -127,7 +125,8 @@ def parquet(request: Request) -> Table:
             # Read as dictionaries, a long value that is used a million times is held once.
             paths = [file.schema.column(at).path for at in range(len(file.schema))]
             file = parquet.ParquetFile(stream, metadata=file.metadata, read_dictionary=paths)
-            columns, size = columns_of(file.iter_batches(2**18, columns=list(wanted.values())), wanted)
+            batches = file.iter_batches(2**20, columns=list(wanted.values()))
+            columns, size = _columns((pa.table(batch) for batch in batches), wanted)
     except (pa.ArrowException, ValueError, OverflowError, KeyError) as error:
         cause = f"This Parquet file cannot be read: {str(error).strip()[:200]}"
         raise request.refusal("unreadable file", cause, "Export it again.") from None

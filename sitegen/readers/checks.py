@@ -14,6 +14,7 @@ from sitegen.readers.judgments import KEY
 from sitegen.readers.table import Table
 
 READING = ("use", "perspective", "model", "item", "run", "session", "rater", "turn")
+LINE = ("item", "criterion", "turn", "session", "perspective")
 # A rater is spread unevenly when their share of one model's ratings is this far from their share of another's.
 UNEVEN_SHARE = 0.25
 
@@ -42,17 +43,22 @@ def duplicates(table: Table, names: Iterable[str], what: str, fix: str) -> list[
 
 def _constant(table: Table, name: str, within: tuple[str, ...], kind: str, fix: str) -> list[Problem]:
     """Rows that agree on `within` must agree on `name`."""
-    column = table[name]
-    if len(column.values) < 2 or column is table[within[0]]:
+    if len(table[name].values) < 2 or table[name] is table[within[0]]:
         return []
     group, first = _grouped(table, within)
+    return _differing(table, name, within, first[group], kind, fix)
+
+
+def _differing(
+    table: Table, name: str, within: tuple[str, ...], leader: Integers, kind: str, fix: str
+) -> list[Problem]:
+    column = table[name]
 
     def explain(row: int) -> tuple[str, str]:
-        other = first[group[row]]
         cause = f"The {_named(table, row, within)} has the {name} {quoted(column[row])} here"
-        return f"{cause}, but {quoted(column[other])} at {table.where(other)}.", fix
+        return f"{cause}, but {quoted(column[leader[row]])} at {table.where(leader[row])}.", fix
 
-    return table.flag(kind, column.codes != column.codes[first][group], explain, table["item"])
+    return table.flag(kind, column.codes != column.codes.take(leader), explain, table["item"])
 
 
 def _outside(table: Table, name: str, rows: Mask | bool, low: float, high: float, fix: str) -> list[Problem]:
@@ -70,23 +76,22 @@ def _rubric(table: Table, options: Rubric) -> list[Problem]:
     if options.points:
         found += _outside(table, "points", True, *options.points, "Correct it, or widen the method's 'points'.")
     fix = "Grade every model on one rubric. A revised rubric is another version of the benchmark."
+    # A row without points or a verdict, such as a failed response, says nothing about the rubric.
     weighed = table.take(~pointless)
+    line, lines = _grouped(weighed, LINE)
     for name in ("points", "axis"):
-        found += _constant(
-            weighed, name, ("item", "criterion", "turn", "session", "perspective"), "rubric differs", fix
-        )
-    return found + _whole_rubrics(table.take(table["use"].blank() & (rated | ~table["criterion"].blank())))
+        found += _differing(weighed, name, LINE, lines[line], "rubric differs", fix)
+    scored = table.take(table["use"].blank() & (rated | ~table["criterion"].blank()))
+    return found + _whole_rubrics(scored, lines if scored is weighed else _grouped(scored, LINE)[1])
 
 
-def _whole_rubrics(table: Table) -> list[Problem]:
-    """A missing row would shrink the denominator, or forgive a penalty."""
-    if not len(table):
-        return []
-    rubric, _ = _grouped(table, ("perspective", "item", "session", "turn"))
-    lines = _grouped(table, ("perspective", "item", "session", "turn", "criterion"))[1]
+def _whole_rubrics(table: Table, lines: Integers) -> list[Problem]:
+    """A missing row would shrink the denominator, or forgive a penalty. `lines` has a row for each criterion."""
     reading, first = _grouped(table, READING)
+    rubric = key([table[name] for name in LINE if name != "criterion"])
+    rubrics, sizes = np.unique(rubric[lines], return_counts=True)
     short = np.zeros(len(table), bool)
-    short[first] = np.bincount(reading) < np.bincount(rubric[lines])[rubric[first]]
+    short[first] = np.bincount(reading) < sizes[np.searchsorted(rubrics, rubric[first])]
 
     def explain(row: int) -> tuple[str, str]:
         criterion = table["criterion"]

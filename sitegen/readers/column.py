@@ -39,7 +39,7 @@ class Column:
             return columns[0]
         seen: dict[str, int] = {}
         renumbered = [[seen.setdefault(value, len(seen)) for value in column.values] for column in columns]
-        parts = [narrow(new, len(seen))[column.codes] for new, column in zip(renumbered, columns, strict=True)]
+        parts = [narrow(new, len(seen)).take(column.codes) for new, column in zip(renumbered, columns, strict=True)]
         return Column(np.concatenate(parts) if parts else np.zeros(0, np.int8), list(seen))
 
     @staticmethod
@@ -65,13 +65,15 @@ class Column:
         answers = np.array([bool(holds(value)) for value in self.values], bool)
         if answers.all() or not answers.any():
             return np.full(len(self), answers.any())
-        return answers[self.codes]
+        return answers.take(self.codes)
 
     def blank(self) -> Mask:
         return self.codes == self.values.index("") if "" in self.values else np.zeros(len(self), bool)
 
     def take(self, rows: Integers | Mask) -> "Column":
         codes = self.codes[rows]
+        if len(self.values) == 1 and len(codes):
+            return Column(codes, self.values)
         used = np.zeros(len(self.values), bool)
         used[codes] = True
         if used.all():
@@ -88,7 +90,8 @@ class Column:
 
     def numbers(self) -> NDArray[np.float64]:
         """For a column whose values are all plain numbers or blank."""
-        return np.array([float(value or "nan") for value in self.values], float)[self.codes]
+        values = np.array([float(value or "nan") for value in self.values], float)
+        return np.full(len(self), values[0]) if len(values) == 1 else values.take(self.codes)
 
     def categorical(self) -> "pd.Categorical[str]":
         return pd.Categorical.from_codes(self.codes, pd.Index(self.values, dtype="str"), validate=False)
@@ -112,4 +115,5 @@ def key(columns: Sequence[Column]) -> NDArray[np.int64]:
 def groups(columns: Sequence[Column]) -> tuple[Integers, Integers]:
     """Each row's group, numbered in order of appearance, and each group's first row."""
     group = pd.factorize(key(columns), size_hint=1024)[0]
-    return group, np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1))
+    highest = np.maximum.accumulate(group)
+    return group, np.searchsorted(highest, np.arange(highest[-1] + 1 if len(group) else 0))

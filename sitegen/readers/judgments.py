@@ -19,6 +19,7 @@ NUMBERS = ("turn", "points", "baseline", "length")
 # Text is read only for a publisher who opts in, and never ships with the judgments.
 TEXTS = ("criterion_text", "reason", "transcript")
 LABEL_METHODS = ("severity", "vera-mh")
+DIGITS = re.compile(r"([0-9]+)")
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ class Loaded:
 
 def natural(text: str) -> tuple[str, str]:
     """A sort key that puts "s2" before "s10"."""
-    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), text), text
+    parts = DIGITS.split(text)
+    parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
+    return "".join(parts), text
 
 
 def is_number(column: str, benchmark: Benchmark) -> bool:
@@ -74,14 +77,44 @@ def combined(frame: pd.DataFrame, names: Iterable[str]) -> NDArray[np.int64]:
     """One integer per row that sorts, and is equal, as the named columns together are."""
     key, size = np.zeros(len(frame), np.int64), 1
     for name in names:
-        part = codes(frame[name])
-        if (levels := int(part.max(initial=0)) + 1) == 1:
+        if (part := _narrow_codes(frame[name])) is None or (levels := int(part.max(initial=0)) + 1) == 1:
             continue
         if size * levels >= 2**62:
             distinct, key = np.unique(key, return_inverse=True)
             size = len(distinct)
-        key, size = key * levels + part, size * levels
+        key *= levels
+        key += part
+        size *= levels
     return key
+
+
+def _narrow_codes(column: "pd.Series[Any]") -> NDArray[np.signedinteger[Any]] | None:
+    """As `codes`, without a copy; None for a column of numbers that is all blank."""
+    if isinstance(column.array, pd.Categorical):
+        return np.asarray(column.array.codes)
+    return None if column.isna().all() else codes(column)
+
+
+def _in_natural_order(column: "pd.Series[Any]") -> "pd.Categorical[str]":
+    given = pd.Categorical(column)
+    if len(given.categories) == 1:
+        return given
+    names, used = given.categories.tolist(), np.zeros(len(given.categories), bool)
+    used[given.codes] = True
+    order = sorted(np.flatnonzero(used).tolist(), key=lambda code: natural(names[code]))
+    if order == list(range(len(names))):
+        return given
+    renumbered = np.zeros(len(names), given.codes.dtype)
+    renumbered[order] = np.arange(len(order))
+    return pd.Categorical.from_codes(renumbered.take(given.codes), given.categories.take(order), validate=False)
+
+
+def _reordered(column: "pd.Series[Any]", order: NDArray[np.intp]) -> Any:
+    if not isinstance(values := column.array, pd.Categorical):
+        return column.to_numpy() if column.isna().all() else values.take(order)
+    if len(values.categories) == 1:
+        return values
+    return pd.Categorical.from_codes(values.codes.take(order), dtype=values.dtype, validate=False)
 
 
 def arrange(frame: pd.DataFrame, benchmark: Benchmark) -> pd.DataFrame:
@@ -90,16 +123,14 @@ def arrange(frame: pd.DataFrame, benchmark: Benchmark) -> pd.DataFrame:
     Numbers are floats with NaN for a blank. Everything else is categorical text with "" for a blank, its categories
     in natural order. `use` is "" for a scored judgment. Extra columns, such as text, are carried along.
     """
-    arranged = {name: frame[name] for name in frame}
+    arranged: dict[str, Any] = {str(name): frame[name].array for name in frame}
     for name in columns(benchmark):
         if is_number(name, benchmark):
-            arranged[name] = frame[name].astype(float) if name in frame else pd.Series(np.nan, frame.index)
+            arranged[name] = frame[name].to_numpy(float) if name in frame else np.full(len(frame), np.nan)
         elif name in frame:
-            column = frame[name].astype("category")
-            used = column.cat.categories[np.bincount(codes(column), minlength=len(column.cat.categories)) > 0]
-            arranged[name] = column.cat.set_categories(sorted(used, key=natural))
+            arranged[name] = _in_natural_order(frame[name])
         else:
-            blank = pd.Categorical.from_codes(np.zeros(len(frame), np.int8), pd.Index([""]))
-            arranged[name] = pd.Series(blank, frame.index)
+            arranged[name] = pd.Categorical.from_codes(np.zeros(len(frame), np.int8), pd.Index([""]))
     whole = pd.DataFrame(arranged, copy=False)
-    return whole.take(np.argsort(combined(whole, KEY), kind="stable")).reset_index(drop=True)
+    order = np.argsort(combined(whole, KEY), kind="stable")
+    return pd.DataFrame({name: _reordered(whole[name], order) for name in arranged}, copy=False)

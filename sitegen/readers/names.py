@@ -58,7 +58,9 @@ def required(table: Table, name: str) -> list[Problem]:
 
 
 def _alike(values: Iterable[str], likeness: Callable[[str], str]) -> list[list[str]]:
-    families = defaultdict(list)
+    values, families = list(values), defaultdict(list)
+    if len(set(map(likeness, values))) == len(values):
+        return []
     for value in values:
         families[likeness(value)].append(value)
     return [sorted(family) for family in families.values() if len(family) > 1]

@@ -102,7 +102,8 @@ class Table:
         warning: bool = False,
     ) -> list[Problem]:
         """One problem for the faulty rows that share a value of `by`, or else a file. `explain` gives cause and fix."""
-        faulty = np.flatnonzero(rows)
+        if not len(faulty := np.flatnonzero(rows)):
+            return []
         _, first, counts = np.unique((self.place if by is None else by.codes)[faulty], True, return_counts=True)
         named = sorted(zip(faulty[first].tolist(), counts.tolist(), strict=True))[:NAMED_PER_CHECK]
         found = [self.problem(row, kind, *explain(row), warning=warning, count=count) for row, count in named]

@@ -35,7 +35,7 @@ def _lines(request: Request) -> Table:
         sample = [record.theirs for record in islice(records.lines(request), records.SAMPLE)]
         nested = {name for record in sample for name, value in record.items() if isinstance(value, dict | list)}
         flat = not any(routes(nested, name) for name in request.wanted)
-        if flat and (table := arrow.json_lines(request, sample)) is not None:
+        if sample and flat and (table := arrow.json_lines(request, sample)) is not None:
             return table
     return records.table(request, records.lines(request))
 
