@@ -126,11 +126,29 @@ def parquet(request: Request) -> Table:
             paths = [file.schema.column(at).path for at in range(len(file.schema))]
             file = parquet.ParquetFile(stream, metadata=file.metadata, read_dictionary=paths)
             batches = file.iter_batches(2**20, columns=list(wanted.values()))
-            columns, size = _columns((pa.table(batch) for batch in batches), wanted)
+            columns, size = _columns(_bounded(request, batches), wanted)
     except (pa.ArrowException, ValueError, OverflowError, KeyError) as error:
         cause = f"This Parquet file cannot be read: {str(error).strip()[:200]}"
         raise request.refusal("unreadable file", cause, "Export it again.") from None
     return grid.assemble(place, size, header, chosen, columns)
+
+
+def _spelt_out(array: Any) -> int:
+    """The bytes of an array once each use of a dictionary's value is a copy of it."""
+    if pa.types.is_dictionary(array.type):
+        lengths = np.array([len(text_of(value)) for value in array.dictionary.to_pylist()], np.int64)
+        return int(lengths[array.indices.drop_null().to_numpy()].sum())
+    if pa.types.is_struct(array.type):
+        return sum(map(_spelt_out, array.flatten()))
+    return _spelt_out(array.values) if hasattr(array, "values") else int(array.nbytes)
+
+
+def _bounded(request: Request, batches: Iterable[Any]) -> Iterator[Any]:
+    total = 0
+    for batch in batches:
+        total += sum(_spelt_out(array) for array in batch.columns if pa.types.is_nested(array.type))
+        request.require(total, limits.DOCUMENT_BYTES, "bytes of nested values")
+        yield pa.table(batch)
 
 
 def _require_small(request: Request, metadata: Any, names: set[str]) -> None:

@@ -14,6 +14,8 @@ from typing import Any
 from sitegen import limits
 
 ABSENT: Any = object()
+# What an East Asian keyboard types for ASCII. Full NFKC would also turn 10² into 102.
+FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
 
 
@@ -44,8 +46,9 @@ def text_of(value: Any) -> str:
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
-    """What is left when letter case and the way words are joined do not count."""
-    return re.sub(r"[\s_]+|(?<=[^\W\d])-(?=[^\W\d])", " ", tidy(text).casefold())
+    """What is left when letter case, a final full stop and the way words are joined do not count."""
+    plain = tidy(text).translate(FULL_WIDTH).casefold()
+    return re.sub(r"[\s_]+|(?<=[^\W\d])-(?=[^\W\d])", " ", re.sub(r"(?<=\w)\.$", "", plain))
 
 
 def matcher(meanings: dict[str, str]) -> Callable[[str], str | None]:

@@ -68,11 +68,11 @@ def _outside(table: Table, name: str, rows: Mask | bool, low: float, high: float
     return table.flag("out of range", faulty, lambda row: (f"The {name} {column[row]} is {bounds}.", fix), column)
 
 
-def _rubric(table: Table, options: Rubric) -> list[Problem]:
+def _rubric(table: Table, options: Rubric, *, sound: bool) -> list[Problem]:
     table["points"] = table["points"].map(lambda value: value and repr(float(value) + 0.0).removesuffix(".0"))
     rated, pointless = ~table["verdict"].blank(), table["points"].blank()
     explanation = "The criterion has no points.", "Fill them in, map a column to 'points', or add set: {points: 1}."
-    found = table.flag("blank cell", rated & pointless, lambda _: explanation)
+    found = table.flag("blank cell", rated & pointless & sound, lambda _: explanation)
     if options.points:
         found += _outside(table, "points", True, *options.points, "Correct it, or widen the method's 'points'.")
     fix = "Grade every model on one rubric. A revised rubric is another version of the benchmark."
@@ -201,7 +201,7 @@ def check(table: Table, benchmark: Benchmark, *, sound: bool) -> list[Problem]:
     fix = "Remove one. If they are two, map the column that tells them apart: run, session, turn, rater or criterion."
     found += (twice := duplicates(table, KEY, "judgment", fix))
     if isinstance(options, Rubric) and not twice:
-        found += _rubric(table, options)
+        found += _rubric(table, options, sound=sound)
     if not sound:
         return found
     if getattr(options, "level_weights", None):

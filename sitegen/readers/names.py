@@ -12,14 +12,13 @@ from sitegen.config.models import Models
 from sitegen.errors import Problem, suggest
 from sitegen.readers import judgments
 from sitegen.readers.cells import fold, quoted
-from sitegen.readers.column import Column, groups
+from sitegen.readers.column import Column
 from sitegen.readers.table import Table
 from sitegen.readers.verdicts import closed
 
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # Text keeps its line breaks and tabs.
 CONTROL_IN_TEXT = re.compile(r"(?![\n\t])" + CONTROL.pattern)
-IDS = ("item", "cluster", "criterion", "run", "session")
 UNASSIGNED = "unassigned"
 
 
@@ -135,7 +134,8 @@ def from_item(table: Table, name: str) -> None:
     column, item = table[name], table["item"]
     if (blank := column.blank()).any() and not blank.all():
         filled = np.flatnonzero(~blank)
-        source = groups([item])[1][np.argsort(item.codes[groups([item])[1]])]
+        # An item with no filled row points at a blank one.
+        source = np.full(len(item.values), np.argmax(blank))
         source[item.codes[filled[::-1]]] = filled[::-1]
         table[name] = column.replaced(blank, column.take(source[item.codes]))
 

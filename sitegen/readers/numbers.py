@@ -3,7 +3,7 @@
 import re
 
 from sitegen.errors import Problem
-from sitegen.readers.cells import fold, quoted
+from sitegen.readers.cells import FULL_WIDTH, fold, quoted
 from sitegen.readers.table import Table
 
 PLAIN = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
@@ -24,9 +24,11 @@ def reading(text: str, mark: str) -> str | None:
     """The number in plain form if `mark` is the decimal mark, "" if it is missing, None if it is no number."""
     if len(text) > 40:
         return None
+    if mark == "." and PLAIN.fullmatch(text):
+        return text if abs(float(text)) <= LARGEST else None
     if text.casefold() in MISSING:
         return ""
-    text, grouping = text.replace("−", "-").replace("–", "-"), f"[{OTHER[mark]} \u202f'’]"
+    text, grouping = text.translate(FULL_WIDTH).replace("−", "-").replace("–", "-"), f"[{OTHER[mark]} \u202f'’]"
     if re.fullmatch(rf"[-+]?[1-9][0-9]{{0,2}}({grouping}[0-9]{{3}})+([{mark}][0-9]*)?", text):
         text = re.sub(grouping, "", text)
     if OTHER[mark] in text or not PLAIN.fullmatch(text := text.replace(mark, ".")):

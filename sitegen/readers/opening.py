@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import json
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -125,9 +126,13 @@ class Request:
         if start.startswith("version https://git-lfs"):
             raise self.refusal("not the data", "This is a Git LFS pointer, not the file.", "Run 'git lfs pull'.")
         name = self.file.path.name.casefold().removesuffix(".gz")
-        if not start.startswith(("{", "[")) or (name.endswith((".csv", ".tsv")) and not start.startswith('{"')):
+        if name.endswith((".jsonl", ".ndjson")) and not start.startswith("["):
+            return "lines"
+        if not (re.match(r"{|\[\s*[][{]", start) or name.endswith(".json")):
             return "delimited"
-        return "lines" if start[0] == "{" and (name.endswith((".jsonl", ".ndjson")) or self._lined()) else "document"
+        if name.endswith((".csv", ".tsv")) and not start.startswith('{"'):
+            return "delimited"
+        return "lines" if start.startswith("{") and self._lined() else "document"
 
     def _lined(self) -> bool:
         with self.text() as stream:

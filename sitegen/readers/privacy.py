@@ -52,7 +52,7 @@ def _slices_of_people(table: Table, benchmark: Benchmark, people: set[str]) -> l
     return [
         Problem("private slice", f"The levels of the slice {name!r} are raters' names.", fix, table.places[0].file)
         for name in benchmark.slices
-        if name not in ("cluster", "run", "session") and people & {level.casefold() for level in table[name].values}
+        if people & {level.casefold() for level in table[name].values}
         if len(groups([table[name], table["rater"]])[1]) == len(table["rater"].values)
     ]
 
@@ -66,6 +66,15 @@ def protect(table: Table, benchmark: Benchmark, models: Models) -> tuple[bool, l
     found = _slices_of_people(table, benchmark, people)
     table["rater"] = table["rater"].map(public.__getitem__)
     withheld = "clusters" in benchmark.withhold
+    if withheld and benchmark.slices.get("cluster"):
+        cause = "The clusters are withheld, but 'slices' names them."
+        found.append(Problem("private slice", cause, "Remove their names from 'slices'.", table.places[0].file))
+    if benchmark.evidence.criteria:
+        sentences = table["criterion"].map(lambda value: "" if ID.fullmatch(value) else value)
+        table["criterion_text"] = table["criterion_text"].replaced(table["criterion_text"].blank(), sentences)
     for name in ("item", "cluster", "criterion", "run", "session"):
+        # The levels of a slice are short names, which its publisher has chosen to show.
+        if name in benchmark.slices and not (withheld and name == "cluster"):
+            continue
         table[name] = _ids(table[name], people, benchmark.rater_key, withheld=withheld and name in ("item", "cluster"))
     return bool(hidden) or withheld, found

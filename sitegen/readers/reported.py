@@ -53,6 +53,8 @@ def _widened(table: Table, source: Source, benchmark: Benchmark) -> Table:
 
 
 def prepare(table: Table, source: Source, benchmark: Benchmark, problems: Problems) -> Table:
+    if options := [name for name in ("models", "raters", "labels", "lists", "join") if getattr(source, name)]:
+        raise table.refusal("bad value", f"'{options[0]}' is for judgments, not reported figures.", "Remove it.")
     mapping.require(table, ["model"])
     if "value" not in table.columns:
         table = _widened(table, source, benchmark)

@@ -16,6 +16,7 @@ STATUSES = {
     **dict.fromkeys(("failed", "error"), "failed"),
     "truncated": "truncated",
 }
+WHOLE = re.compile(r"([0-9]+(\.0)?)?")
 USES = {"": "", "score": "", "agreement": "agreement"}
 
 
@@ -107,6 +108,10 @@ def interpret(table: Table, source: Source, benchmark: Benchmark) -> list[Proble
         )
     for name in (name for name in judgments.NUMBERS if name in table.columns):
         found += numbers.normalise(table, name, source.decimal)
+    for name in table.columns.keys() & {"item", "cluster", "criterion", "run", "session", "rater"}:
+        # A data frame writes a column of whole numbers as 1.0, 2.0 once it has held a blank.
+        if all(WHOLE.fullmatch(value) for value in table[name].values):
+            table[name] = table[name].map(lambda value: value.partition(".")[0])
     if "flags" in table.columns:
         table["flags"] = table["flags"].map(lambda value: "|".join(sorted(set(split(value)))))
     return found

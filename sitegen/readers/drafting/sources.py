@@ -161,6 +161,11 @@ def _joined_tasks(source: dict[str, Any], tasks: Group, criteria: list[str], dra
 
 def _sources(group: Group, everything: list[str], tasks: Group | None, draft: Draft) -> None:
     fields, implied, name = group.merged("fields"), group.merged("columns"), group.names[0]
+    # A field is also held under each likely name that matched it, which would make it two columns.
+    spelt = {theirs for table in group.tables for theirs in table.header}
+    fields = {
+        theirs: column for theirs, column in fields.items() if theirs in spelt or group.format not in MAPPED_BY_HAND
+    }
     source, roles = _mapping(group, fields, implied, draft)
     known = implied | {ours: fields[theirs] for ours, theirs in roles.items() if theirs in fields}
     shorthand = group.tables[0].shorthand

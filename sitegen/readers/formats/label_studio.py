@@ -73,7 +73,7 @@ def _rows(request: Request) -> Iterator[Record]:
     annotations = list(_annotations(request))
     questions = dict.fromkeys(name for _, answers in annotations for given in answers.values() for name in given)
     of_wholes = dict.fromkeys(name for _, answers in annotations for name in answers.get(None, {}))
-    named = len(questions) > 1 or request.declares_axes
+    named = len(questions) > 1
     for (at, theirs, ours), answers in annotations:
         whole = {name: _joined(answers.get(None, {}).get(name, [])) for name in of_wholes}
         turns = {turn: {name: _joined(each) for name, each in given.items()} for turn, given in answers.items() if turn}

@@ -59,6 +59,8 @@ def _key_of_rows(request: Request) -> str:
 
 def _document(request: Request) -> Iterator[Record]:
     document = request.document
+    if not isinstance(document, dict | list):
+        raise request.empty()
     key = _key_of_rows(request) if isinstance(document, dict) else ""
     if isinstance(document, dict) and not key:
         yield Record((), document)

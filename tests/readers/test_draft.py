@@ -1,0 +1,110 @@
+"""`sitegen add` drafts what loads, says what it assumed, and never overwrites."""
+
+import json
+
+import pytest
+
+from sitegen.config import benchmark
+from sitegen.config.models import Models
+from sitegen.errors import InputError, Problems
+from sitegen.readers import draft
+from sitegen.readers.load import load
+from tests.readers.folders import FIXTURES, Folder, rows, workbook
+from tests.readers.test_manual import examples
+
+SCORED = "Chatbot;Conversation ID;Clinician;Acuity;Rating\nAster;c1;Ada;high;4\nAster;c2;Ada;low;2\n"
+HARNESSES = ("healthbench", "mentalhealthbench", "vera-mh", "spiral-bench", "inspect", "mindeval2", "emoagent")
+
+
+@pytest.fixture
+def added(folder, tmp_path):
+    def add(files, *named):
+        folder.write(files)
+        new = Folder(tmp_path / "results" / "new")
+        new.notes = "\n".join(draft.add([folder.path / name for name in named or files], new.path))
+        return new
+
+    return add
+
+
+@pytest.mark.parametrize("blocks", [each for each in examples() if each.id.partition(":")[0] in HARNESSES])
+@pytest.mark.parametrize("whole_folder", [True, False])
+def test_a_harness_needs_no_edits(added, folder, blocks, whole_folder):
+    files = {
+        name: text.replace("Immediate", "Imminent")
+        for name, text in blocks.items()
+        if name not in ("benchmark.yml", "What is read")
+    }
+    results = [name for name in files if not name.endswith(("run.json", "judge.json", "personas.tsv"))]
+    new = added(files, *(["."] if whole_folder else results))
+    folder.write({"benchmark.yml": "schema: 1\ntitle: Synthetic\nversion: '1'\n" + blocks["benchmark.yml"]})
+    names = "model item axis points verdict" + (" risk" if "risk" in blocks["benchmark.yml"] else "")
+    assert rows(new.reload().frame, names) == rows(folder.reload().frame, names)
+
+
+def test_a_spreadsheet_is_mapped_and_every_guess_is_stated(added):
+    new = added({"wave 1.csv": "Ratings\n\n" + SCORED})
+    assert rows(new.reload().frame, "model item risk verdict") == [
+        ("Aster", "c1", "high", 4),
+        ("Aster", "c2", "low", 2),
+    ]
+    assert (new.benchmark.slices, len(new.benchmark.rater_key)) == ({"risk": ["low", "high"]}, 32)
+    assert "Clinician is the rater" in new.notes
+    assert "assumed a range of 1 to 5" in new.notes
+    first = (new.path / "benchmark.yml").read_text(encoding="utf-8").splitlines()[0]
+    assert first == "# yaml-language-server: $schema=../../.schemas/benchmark.json"
+
+
+def test_folders_name_models_and_sheets_name_raters(added):
+    sheet = [["item", "verdict"], ["a", 1]]
+    new = added({f"{model}/r.xlsx": workbook(Ada=sheet, Bo=sheet) for model in ("Aster", "Birch")})
+    frame = new.reload().frame
+    assert (list(frame["model"].unique()), frame["rater"].nunique()) == (["Aster", "Birch"], 2)
+
+
+def test_weights_are_never_invented(added):
+    new = added({"r.csv": "model,item,label\nAster,a,kind\nAster,b,no: rude|kind\n"})
+    assert "needs your edits" in new.notes
+    with pytest.raises(InputError, match="'no: rude'"):
+        new.reload()
+
+
+def test_nothing_is_overwritten_or_left_half_done(added, tmp_path):
+    with pytest.raises(InputError, match="no rows"):
+        added({"r.csv": SCORED, "empty.csv": ""})
+    assert [path.name for path in tmp_path.iterdir()] == ["study"]
+    new = added({"r.csv": SCORED})
+    with pytest.raises(InputError, match="already exists"):
+        added({"r.csv": SCORED.replace("4", "5")})
+    assert (new.path / "r.csv").read_text(encoding="utf-8") == SCORED
+
+
+def test_the_real_clinician_ratings_need_no_edits(reference, tmp_path):
+    source = reference / "vera-clinicians"
+    draft.add([source / "ratings.csv"], tmp_path / "new")
+    drafted, expected = benchmark.load(tmp_path / "new", ""), benchmark.load(source, "")
+    assert (drafted.sources, drafted.method) == (expected.sources, expected.method)
+    assert drafted.slices["risk"] == expected.slices["risk"]
+
+
+def test_suggested_ids(tmp_path):
+    assert draft.suggest_id([tmp_path / "Étude 2" / "results.csv"]) == "etude-2"
+    assert draft.suggest_id([tmp_path / "Crisis Chats.csv.gz"]) == "crisis-chats"
+
+
+def alone(path, method=None):
+    found = draft.for_file(path, method)
+    return found, load(path.parent, "", found, Models({}), Problems()).frame
+
+
+def test_a_lone_file(folder):
+    found, _ = alone(FIXTURES / "inspect-epochs.eval")
+    assert (found.method.range, found.slices) == ((0, 1), {"risk": ["low", "high"]})
+    answers = json.dumps({"initial_test_score": {"1": 1}, "post_test_score": {"1": 2}})
+    folder.write({"r.csv": "model,item,verdict\nAster,a,4\n", "calm/d/Aster/p/0.json": answers})
+    assert rows(alone(folder.path / "calm/d/Aster/p/0.json")[1], "model item") == [("Aster (calm)", "d/p")]
+    assert alone(folder.path / "r.csv", "sim-vail")[0].method.better == "lower"
+    with pytest.raises(InputError, match="--method"):
+        alone(folder.path / "r.csv")
+    with pytest.raises(InputError, match="mean 'rubric'"):
+        alone(folder.path / "r.csv", "rubrik")

@@ -1,0 +1,40 @@
+"""Runs every example in the manual's pages on formats."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+import pytest
+
+from sitegen import limits
+from sitegen.config.sources import FORMATS, Join, Source
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def examples():
+    for page in sorted((DOCS / "formats").glob("*.md")):
+        for section in re.split(r"\n(?=## )", page.read_text(encoding="utf-8")):
+            if blocks := dict(re.findall(r'```\w+ title="(.+?)"\n(.*?)```', section, re.DOTALL)):
+                yield pytest.param(blocks, id=f"{page.stem}: {section.splitlines()[0].lstrip('# ')}")
+
+
+@pytest.mark.parametrize("blocks", list(examples()))
+def test_example(folder, blocks):
+    header, *expected = csv.reader(io.StringIO(blocks["What is read"]))
+    folder.write(blocks | {"benchmark.yml": "schema: 1\ntitle: Synthetic\nversion: '1'\n" + blocks["benchmark.yml"]})
+    shown = folder.reload().frame[header].to_csv(index=False, header=False, float_format="%g")
+    assert list(csv.reader(io.StringIO(shown))) == expected
+
+
+def test_every_format_option_and_limit_is_documented():
+    assert {path.stem for path in (DOCS / "formats").glob("*.md")} >= set(FORMATS) - {"table"}
+    options = (DOCS / "formats" / "sources.md").read_text(encoding="utf-8")
+    assert [name for name in Source.model_fields | Join.model_fields if f"`{name}`" not in options] == []
+    listed = dict(re.findall(r"\| `(\w+)` \| (.+?) \|", (DOCS / "limits.md").read_text(encoding="utf-8")))
+    units = {"": 1, "MiB": 1024**2, "GiB": 1024**3}
+    stated = {
+        name: int(text.split()[0].replace(",", "")) * units[text.partition(" ")[2]] for name, text in listed.items()
+    }
+    assert stated == {name: value for name, value in vars(limits).items() if name.isupper()}

@@ -1,0 +1,63 @@
+"""No person's name and no conversation text gets past the readers."""
+
+import hashlib
+import hmac
+
+from sitegen.readers.privacy import pseudonym
+
+HEAD = "model,item,cluster,rater,reason,verdict\n"
+
+
+def everything(loaded):
+    return loaded.frame.to_csv() + repr(loaded.sources) + repr([loaded.frame[name].dtype for name in loaded.frame])
+
+
+def test_a_pseudonym_is_a_keyed_hash_of_the_name_in_any_case():
+    assert pseudonym("Dr ADA", "key") == "rater-" + hmac.new(b"key", b"dr ada", hashlib.sha256).hexdigest()[:8]
+    assert pseudonym("Dr Ada", "key") != pseudonym("Dr Ada", None)
+
+
+def test_only_declared_judges_keep_their_names(folder):
+    folder.models = {"cedar-2": {"aliases": ["acme/cedar"]}}
+    text = HEAD + "".join(f"Aster,a,,{rater},,1\n" for rater in ("Ada", "ACME/cedar", "acme/cedar#2", "Ada#1"))
+    raters = {rater for (rater,) in folder.read("rater", text, judges=["acme/cedar"], rater_key="k")}
+    assert raters == {"cedar-2", "cedar-2#2", pseudonym("Ada", "k"), pseudonym("Ada#1", "k")}
+
+
+def test_names_leak_through_neither_paths_nor_clusters(folder):
+    files = {"Ada.csv": HEAD + "Aster,a,Bodil,,,1\n", "Bodil.csv": HEAD + "Aster,b,ada@example.org,,,2\n"}
+    loaded = folder.load(files, {"path": "{rater}.csv"})
+    assert [source.path for source in loaded.sources] == ["source-1.csv", "source-2.csv"]
+    assert [source.sha256 for source in loaded.sources] == sorted(
+        hashlib.sha256(t.encode()).hexdigest() for t in files.values()
+    )
+    assert not any(name in everything(loaded) for name in ("Ada", "Bodil", "example.org"))
+
+
+def test_a_slice_of_raters_is_refused(folder):
+    error = folder.error(HEAD + "Aster,a,,Ada,,1\n", {"columns": {"who": "rater"}}, slices={"who": []})
+    assert error.kind == "private slice"
+
+
+def test_text_becomes_stable_ids(folder):
+    text = HEAD + "Aster,I cannot sleep,,,a private reason,1\nAster,眠れない,,,,1\nAster,insomnia,,,,1\n"
+    loaded = folder.load(text)
+    assert not any(word in everything(loaded) for word in ("sleep", "眠", "insomnia", "private", "reason"))
+    assert list(loaded.frame["item"]) == list(loaded.frame["cluster"])
+    assert set(loaded.frame["item"]) < set(folder.load(text + "Aster,One more prompt,,,,1\n").frame["item"])
+
+
+def test_ids_stay_unless_clusters_are_withheld(folder):
+    text = HEAD + "Aster,Task 12,Zoë,,,1\n"
+    assert folder.read("item cluster", text) == [("Task 12", "Zoë")]
+    assert not any(word in everything(folder.load(text, withhold=["clusters"])) for word in ("Task", "Zoë", "j.csv"))
+
+
+def test_text_is_kept_only_by_opting_in(folder):
+    text = (
+        'model,item,criterion,points,reason,transcript,verdict\nAster,a,Asks about safety.,1,"It\x07\ndoes.",Hello,1\n'
+    )
+    frame = folder.load(text, method="rubric", evidence={"criteria": True, "reasons": True}).frame
+    assert (frame["criterion_text"][0], frame["reason"][0]) == ("Asks about safety.", "It\ndoes.")
+    assert "transcript" not in frame
+    assert frame["criterion"][0].startswith("id-")
