@@ -33,8 +33,9 @@ from sitegen.readers.load import load
 ROOT = Path(__file__).parent.parent
 HEAD = "schema: 1\ntitle: Synthetic\nversion: '1'\n"
 WORDS = (
-    *("", " ", "0", "-1", "1e999", "1,5", "1,000", "NaN", "null", "true", "9" * 400, "x" * 400, "a|b", "é", "楓", "\0", "\x1b"),
-    *("\ud800", "\n", '"', "{", "{}", "[]", "[1, [2]]", '{"a": 1}', "{model}", "*", "**", "..", "/", "a.b.0", "utf-16", "idna"),
+    *("", " ", "0", "-1", "1e999", "1,5", "1,000", "NaN", "null", "true", "9" * 400, "x" * 400, "a|b", "é", "楓"),
+    *("\0", "\x1b", "\ud800", "\n", '"', "{", "{}", "[]", "[1, [2]]", '{"a": 1}', "{model}", "*", "**", "..", "/"),
+    *("a.b.0", "utf-16", "idna"),
     *("failed", "agreement", "helpful", "rubric", "reported", "change", "vera-mh", "risk", "score", "value"),
     *judgments.KEY, *judgments.NUMBERS, *judgments.NOTES, "verdict", *FORMATS,
 )  # fmt: skip

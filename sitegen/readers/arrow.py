@@ -121,11 +121,11 @@ def parquet(request: Request) -> Table:
             header = [tidy(name) for name in names]
             chosen = grid.choose(header, request, place)
             wanted = {at: names[at] for at, _ in chosen.values()}
-            _require_small(request, file.metadata, set(wanted.values()))
+            chunks = _chunks(request, file.metadata, set(wanted.values()))
             # Read as dictionaries, a long value that is used a million times is held once.
-            paths = [file.schema.column(at).path for at in range(len(file.schema))]
-            file = parquet.ParquetFile(stream, metadata=file.metadata, read_dictionary=paths)
-            batches = file.iter_batches(2**20, columns=list(wanted.values()))
+            coded = {chunk.path_in_schema for chunk in chunks} - {c.path_in_schema for c in chunks if _is_delta(c)}
+            file = parquet.ParquetFile(stream, metadata=file.metadata, read_dictionary=sorted(coded))
+            batches = file.iter_batches(_batch_rows(file.schema, chunks), columns=list(wanted.values()))
             columns, size = _columns(_bounded(request, batches), wanted)
     except (pa.ArrowException, ValueError, OverflowError, KeyError) as error:
         cause = f"This Parquet file cannot be read: {str(error).strip()[:200]}"
@@ -144,14 +144,28 @@ def _spelt_out(array: Any) -> int:
 
 
 def _bounded(request: Request, batches: Iterable[Any]) -> Iterator[Any]:
-    total = 0
+    total = unpacked = 0
     for batch in batches:
+        request.require(unpacked := unpacked + batch.nbytes, limits.UNPACKED_BYTES, "bytes when unpacked")
         total += sum(_spelt_out(array) for array in batch.columns if pa.types.is_nested(array.type))
         request.require(total, limits.DOCUMENT_BYTES, "bytes of nested values")
         yield pa.table(batch)
 
 
-def _require_small(request: Request, metadata: Any, names: set[str]) -> None:
+def _is_delta(chunk: Any) -> bool:
+    """pyarrow cannot read these encodings of text as a dictionary."""
+    return bool({"DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"} & set(chunk.encodings))
+
+
+def _batch_rows(schema: Any, chunks: list[Any]) -> int:
+    """Few enough that a batch fits in memory even if each row repeats the longest value that it could hold."""
+    widths = [chunk.total_uncompressed_size for chunk in chunks if "DELTA_BYTE_ARRAY" in chunk.encodings]
+    widths += [schema.column(at).length for at in range(len(schema))]
+    return int(np.clip(limits.DOCUMENT_BYTES // max([1, *widths]), 1, 2**20))
+
+
+def _chunks(request: Request, metadata: Any, names: set[str]) -> list[Any]:
+    """The stored pieces of the named columns, if they are within the limits."""
     request.require(metadata.num_rows, limits.ROWS, "rows")
     groups = [metadata.row_group(at) for at in range(metadata.num_row_groups)]
     chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
@@ -160,3 +174,4 @@ def _require_small(request: Request, metadata: Any, names: set[str]) -> None:
     request.require(unpacked, request.unpacked_limit, "bytes that a file of its size may unpack to")
     nested = sum(chunk.num_values for chunk in read if chunk.path_in_schema not in names)
     request.require(nested, limits.DOCUMENT_VALUES, "nested values")
+    return read

@@ -72,7 +72,7 @@ def _rubric(table: Table, options: Rubric, *, sound: bool) -> list[Problem]:
     table["points"] = table["points"].map(lambda value: value and repr(float(value) + 0.0).removesuffix(".0"))
     rated, pointless = ~table["verdict"].blank(), table["points"].blank()
     explanation = "The criterion has no points.", "Fill them in, map a column to 'points', or add set: {points: 1}."
-    found = table.flag("blank cell", rated & pointless & sound, lambda _: explanation)
+    found = table.flag("blank cell", rated & pointless & sound, explanation)
     if options.points:
         found += _outside(table, "points", True, *options.points, "Correct it, or widen the method's 'points'.")
     fix = "Grade every model on one rubric. A revised rubric is another version of the benchmark."
@@ -113,7 +113,7 @@ def _scale(table: Table, options: Scale) -> list[Problem]:
                 "The axis is blank, and only axes have a range.",
                 "Name the axis, or give the method a 'range'.",
             )
-            found += table.flag("blank cell", rows & ~table["verdict"].blank(), lambda _: explanation)  # noqa: B023
+            found += table.flag("blank cell", rows & ~table["verdict"].blank(), explanation)
             continue
         capped = options.cap is not None or (axis is not None and axis.cap is not None)
         found += _outside(table, "verdict", rows, bounds[0], np.inf if capped else bounds[1], fix)
@@ -124,7 +124,7 @@ def _change(table: Table) -> list[Problem]:
     lacking = table["baseline"].blank() & ~table["verdict"].blank()
     table["verdict"] = table["verdict"].replaced(lacking, "")
     explanation = "There is no baseline, so the row is not rated.", "Fill it in, or map a column to 'baseline'."
-    return table.flag("no baseline", lacking, lambda _: explanation, warning=True)
+    return table.flag("no baseline", lacking, explanation, warning=True)
 
 
 def _raters(table: Table) -> list[Problem]:
@@ -132,7 +132,7 @@ def _raters(table: Table) -> list[Problem]:
         unit, _ = _grouped(table, (name for name in KEY if name not in ("rater", "use")))
         cause = f"One response is over the limit of {limits.RATERS_PER_UNIT} raters."
         crowded = np.bincount(unit)[unit] > limits.RATERS_PER_UNIT
-        if found := table.flag("over a limit", crowded, lambda _: (cause, "Check which column gives the rater.")):
+        if found := table.flag("over a limit", crowded, (cause, "Check which column gives the rater.")):
             return found
     rater, model = table["rater"], table["model"]
     if len(rater.values) < 2 or len(model.values) < 2 or len(rater.values) * len(model.values) > limits.ROWS:
@@ -191,7 +191,7 @@ def _something_scored(table: Table, benchmark: Benchmark) -> list[Problem]:
 
 
 def check(table: Table, benchmark: Benchmark, *, sound: bool) -> list[Problem]:
-    """Unless the table is `sound`, faulty values have been blanked, and checks that would trip on those are left out."""
+    """Unless the table is `sound`, faulty values have been blanked, so checks for blanks are left out."""
     options, found = benchmark.method, []
     fix = """Give each item one cluster. If items are numbered within clusters, write item: "{cluster}-{item}"."""
     found += _constant(table, "cluster", ("item",), "item in two clusters", fix)

@@ -68,8 +68,8 @@ def columns(benchmark: Benchmark) -> list[str]:
 
 def codes(column: "pd.Series[Any]") -> NDArray[np.int64]:
     """Integers from 0 that sort as the column does, blanks first."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.cat.codes.to_numpy(np.int64)
+    if isinstance(column.array, pd.Categorical):
+        return np.asarray(column.array.codes, np.int64)
     return np.asarray(pd.factorize(column, sort=True)[0] + 1, np.int64)
 
 

@@ -1,12 +1,12 @@
 """Applies a source's options: the file's own fields become our columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from sitegen.config.benchmark import Benchmark
 from sitegen.config.sources import Source
 from sitegen.errors import InputError, Problem, Problems, suggest
 from sitegen.readers import judgments
-from sitegen.readers.cells import matcher, tidy
+from sitegen.readers.cells import fold, matcher, tidy
 from sitegen.readers.column import Column
 from sitegen.readers.paths import CAPTURE
 from sitegen.readers.table import Table
@@ -70,7 +70,7 @@ def field(table: Table, name: str) -> Column:
     raise table.refusal("no such column", f"There is no column {name!r}.", fix)
 
 
-def translated(column: Column, values: dict[str, str | None]) -> Column:
+def translation(values: dict[str, str | None]) -> Callable[[str], str]:
     meaning = matcher({tidy(theirs): tidy(ours or "") for theirs, ours in values.items()})
 
     def translate(text: str) -> str:
@@ -78,7 +78,11 @@ def translated(column: Column, values: dict[str, str | None]) -> Column:
         found = meaning(text.removesuffix(".0")) if found is None else found
         return text if found is None else found
 
-    return column.map(translate) if values else column
+    return translate
+
+
+def translated(column: Column, values: dict[str, str | None]) -> Column:
+    return column.map(translation(values)) if values else column
 
 
 def evaluate(table: Table, expression: str, values: dict[str, dict[str, str | None]] | None = None) -> Column:
@@ -105,6 +109,8 @@ def assign(table: Table, source: Source, ours: Sequence[str]) -> None:
     """Fill our columns. `set` wins, then `columns`, the path, what the format implies, and a field of the same name."""
     missing, columns = Problems(), {}
     theirs = {name: values for name, values in source.values.items() if name not in ours}
+    # A file's "length" that is mapped to a slice means short or long, not a number of characters.
+    repurposed = {"length", "status", "flags", "use"} & set(map(fold, source.columns.values()))
     for name in dict.fromkeys([*ours, *(source.join.by if source.join else ())]):
         with missing.collecting():
             if name in source.set:
@@ -114,15 +120,16 @@ def assign(table: Table, source: Source, ours: Sequence[str]) -> None:
                 columns[name] = translated(column, theirs.get(source.columns[name], {}))
             elif name in table.columns and name not in table.captures:
                 columns[name] = table.columns[name]
-            elif name in table.captures or name in table.fields:
+            elif name in table.captures or (name in table.fields and name not in repurposed):
                 columns[name] = field(table, name)
     missing.stop_on_errors()
     table.columns = columns
 
 
 def translate(table: Table, source: Source, names: Iterable[str]) -> None:
+    """Verdicts are left for later, since a cell of labels is translated label by label."""
     for name in names:
-        if name in source.values and name in table.columns and name not in source.set:
+        if name in source.values and name in table.columns and name not in ("verdict", *source.set):
             table[name] = translated(table[name], source.values[name])
 
 

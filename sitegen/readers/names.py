@@ -34,7 +34,7 @@ def printable(table: Table) -> list[Problem]:
         spaced = column.map(lambda text: " ".join(text.split()) if CONTROL.search(text) else text)
         table[name] = spaced.map(lambda text: CONTROL.sub("\ufffd", text))
         cause = f"The {name} holds a control character."
-        found += table.flag("control character", spaced.test(CONTROL.search), lambda _: (cause, "Remove it."))  # noqa: B023
+        found += table.flag("control character", spaced.test(CONTROL.search), (cause, "Remove it."))
     return found
 
 
@@ -53,7 +53,7 @@ def bounded(table: Table, name: str, most: int, longest: int) -> list[Problem]:
 
 def required(table: Table, name: str) -> list[Problem]:
     fix = "Fill it in on every row. Remove totals and notes from under the table."
-    return table.flag("blank cell", table[name].blank(), lambda _: (f"The {name} is blank.", fix))
+    return table.flag("blank cell", table[name].blank(), (f"The {name} is blank.", fix))
 
 
 def _alike(values: Iterable[str], likeness: Callable[[str], str]) -> list[list[str]]:
@@ -126,7 +126,7 @@ def _blank_axes(table: Table, benchmark: Benchmark) -> list[Problem]:
         table["axis"] = axis.replaced(axis.blank() & criteria, UNASSIGNED)
         return []
     explanation = "The axis is blank, though other rows name one.", "Name the axis on every rated row, or on none."
-    return table.flag("blank cell", axis.blank() & ~table["verdict"].blank(), lambda _: explanation)
+    return table.flag("blank cell", axis.blank() & ~table["verdict"].blank(), explanation)
 
 
 def from_item(table: Table, name: str) -> None:
@@ -154,7 +154,7 @@ def _slice(table: Table, name: str, levels: list[str], benchmark: Benchmark) -> 
             )
         ]
     explanation = f"The {name} is blank, so the row belongs to no level.", "Fill it in, if it is known."
-    found = table.flag("blank level", blank, lambda _: explanation, warning=True)
+    found = table.flag("blank level", blank, explanation, warning=True)
     meanings = {level: level for level in levels}
     if name == "risk" and benchmark.method.name == "vera-mh":
         # VERA-MH has spelt its top level both ways.
@@ -213,6 +213,9 @@ def settle(table: Table, benchmark: Benchmark, known: Models, config: str, *, pu
     found += bounded(table, "simulator", limits.MODELS, limits.NAME_LENGTH)
     from_item(table, "cluster")
     blank = table["cluster"].blank()
+    if not blank.all():
+        explanation = "The cluster is blank, so the item counts as a cluster of its own.", "Fill it in, if it has one."
+        found += table.flag("blank cluster", blank & ~table["verdict"].blank(), explanation, warning=True)
     table["cluster"] = table["item"] if blank.all() else table["cluster"].replaced(blank, table["item"])
     if getattr(benchmark.method, "level_weights", None):
         from_item(table, "risk")
@@ -230,4 +233,4 @@ def _flags(table: Table) -> list[Problem]:
         f"The flags are free text: over the limit of {limits.LABELS} names, or {limits.LEVEL_LENGTH} characters each."
     )
     fix = """Use short names of failure modes. If the column means something else, add set: {flags: ""}."""
-    return table.flag("over a limit", wordy, lambda _: (cause, fix))
+    return table.flag("over a limit", wordy, (cause, fix))

@@ -22,6 +22,10 @@ MAGIC: dict[bytes, Kind] = {b"PK\x03\x04": "zip", b"\xd0\xcf\x11\xe0": "workbook
 CHUNK = 1024**2
 
 
+def _may_unpack_to(packed: int) -> int:
+    return min(max(packed * limits.PACKING_RATIO, limits.SMALL_UNPACKED_BYTES), limits.UNPACKED_BYTES)
+
+
 @dataclass(frozen=True)
 class Request:
     """What a reader is asked for: the `wanted` fields, which also tell the header, or `everything`."""
@@ -58,8 +62,7 @@ class Request:
 
     @property
     def unpacked_limit(self) -> int:
-        allowed = max(self.file.path.stat().st_size * limits.PACKING_RATIO, limits.SMALL_UNPACKED_BYTES)
-        return min(allowed, limits.UNPACKED_BYTES)
+        return _may_unpack_to(self.file.path.stat().st_size)
 
     @cached_property
     def packed(self) -> bool:
@@ -77,11 +80,13 @@ class Request:
     def size(self) -> int:
         """The unpacked size, measured, because a gzip file's own figure may lie."""
         self.require(size := self.file.path.stat().st_size, limits.FILE_BYTES, "bytes")
-        if self.packed:
-            size, limit = 0, self.unpacked_limit
-            for chunk in self.chunks():
-                self.require(size := size + len(chunk), limit, "bytes that a file of its size may unpack to")
-        return size
+        if not self.packed:
+            return size
+        with self.file.path.open("rb") as packed, gzip.open(packed) as stream:
+            # Held against what has been read so far, a bomb is refused at its start.
+            while stream.read(CHUNK):
+                self.require(stream.tell(), _may_unpack_to(packed.tell()), "bytes that so small a file may unpack to")
+            return stream.tell()
 
     @property
     def is_utf8(self) -> bool:

@@ -73,7 +73,7 @@ def _levels(table: Table, benchmark: Benchmark) -> list[Problem]:
     table["slice"] = names.unified(table["slice"].map(lambda name: declared(name) or name))
     table["level"] = names.unified(table["level"])
     explanation = "A slice needs a level, and a level a slice.", "Fill in both, or neither."
-    found = table.flag("blank cell", table["slice"].blank() != table["level"].blank(), lambda _: explanation)
+    found = table.flag("blank cell", table["slice"].blank() != table["level"].blank(), explanation)
     for name, levels in benchmark.slices.items():
         if levels and (rows := table["slice"].test(name.__eq__)).any():
             part = table.take(np.flatnonzero(rows))
@@ -96,7 +96,7 @@ def _figures(table: Table, options: Reported) -> list[Problem]:
         "A count is not a whole number above 0.": (items < 1) | (clusters < 1) | (items % 1 > 0) | (clusters % 1 > 0),
     }
     fix = "Check it against the source, and check the method's 'scale'."
-    found = [p for cause, rows in faults.items() for p in table.flag("bad figure", rows, lambda _: (cause, fix))]  # noqa: B023
+    found = [p for cause, rows in faults.items() for p in table.flag("bad figure", rows, (cause, fix))]
     model = table["model"]
     lacking = ~np.isin(model.codes, model.codes[overall])
     fix = "Add its score, with no axis or slice, or remove the model."

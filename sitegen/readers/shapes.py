@@ -3,7 +3,7 @@
 import numpy as np
 
 from sitegen.config.sources import Source
-from sitegen.errors import Problems
+from sitegen.errors import Problem, Problems
 from sitegen.readers import numbers
 from sitegen.readers.cells import parsed, quoted, text_of, tidy
 from sitegen.readers.column import Column
@@ -41,14 +41,18 @@ def _by_rater(table: Table, verdicts: dict[str, Column]) -> Table:
     return long.take(keep.ravel())
 
 
+def _unclear(table: Table, label: str, box: Column) -> list[Problem]:
+    def explain(row: int) -> tuple[str, str]:
+        cause = f"{quoted(box[row])} is neither a tick nor a blank, for the label {label!r}."
+        return cause, "Write 1, x or yes; or 0, no or nothing."
+
+    unclear = box.test(lambda text: text and text != label and numbers.truth(text) is None)
+    return table.flag("bad tick", unclear, explain, box)
+
+
 def _ticked(table: Table, boxes: dict[str, Column], problems: Problems) -> Column:
     for label, box in boxes.items():
-        unclear = box.test(lambda text, label=label: text and text != label and numbers.truth(text) is None)  # type: ignore[misc]
-        cause, fix = (
-            f"is neither a tick nor a blank, for the label {label!r}.",
-            "Write 1, x or yes; or 0, no or nothing.",
-        )
-        problems.add(*table.flag("bad tick", unclear, lambda row: (f"{quoted(box[row])} {cause}", fix), box))  # noqa: B023
+        problems.add(*_unclear(table, label, box))
 
     def labels(*cells: str) -> str:
         return "|".join(label for label, cell in zip(boxes, cells, strict=True) if cell == label or numbers.truth(cell))

@@ -96,7 +96,7 @@ class Table:
         self,
         kind: str,
         rows: Mask,
-        explain: Callable[[int], tuple[str, str]],
+        explain: Callable[[int], tuple[str, str]] | tuple[str, str],
         by: Column | None = None,
         *,
         warning: bool = False,
@@ -106,7 +106,8 @@ class Table:
             return []
         _, first, counts = np.unique((self.place if by is None else by.codes)[faulty], True, return_counts=True)
         named = sorted(zip(faulty[first].tolist(), counts.tolist(), strict=True))[:NAMED_PER_CHECK]
-        found = [self.problem(row, kind, *explain(row), warning=warning, count=count) for row, count in named]
+        words = explain if callable(explain) else lambda _: explain
+        found = [self.problem(row, kind, *words(row), warning=warning, count=count) for row, count in named]
         if rest := len(faulty) - sum(count for _, count in named):
             cause = f"{rest:,} further rows have a problem of this kind."
             found.append(Problem(kind, cause, "Mend those above, then check again.", found[0].file, warning=warning))

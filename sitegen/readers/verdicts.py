@@ -9,6 +9,7 @@ from sitegen.config.sources import Source
 from sitegen.errors import Problem, suggest
 from sitegen.readers import judgments, numbers
 from sitegen.readers.cells import among, fold, matcher, parsed, quoted, text_of, tidy
+from sitegen.readers.mapping import translated, translation
 from sitegen.readers.table import Table
 
 STATUSES = {
@@ -44,17 +45,20 @@ def split(text: str, known: Callable[[str], object] = lambda _: False) -> list[s
     return parts
 
 
-def _labels(table: Table, options: Severity | VeraMH, source: Source) -> list[Problem]:
-    column, label = table["verdict"], among(options.labels)
-    renamed = matcher({tidy(theirs): ours or "" for theirs, ours in source.values.get("verdict", {}).items()})
+def _labels(table: Table, options: Severity | VeraMH, values: dict[str, str | None]) -> list[Problem]:
+    """`values` renames each label of a cell, or the whole cell, exactly once."""
+    column, label, renamed = table["verdict"], among(options.labels), translation(values)
 
     def meaning(part: str) -> str | None:
-        new = None if label(part) else renamed(part)
-        return label(part) or label(part.removesuffix(".0")) if new is None else new and label(new)
+        return label(part) or label(part.removesuffix(".0"))
 
-    parts = {value: split(value, lambda part: meaning(part) is not None) for value in column.values}
-    unknown = {value: [part for part in each if meaning(part) is None] for value, each in parts.items()}
-    table["verdict"] = column.map(lambda value: "|".join(sorted({meaning(part) or "" for part in parts[value]} - {""})))
+    def parts_of(cell: str) -> list[str]:
+        given = split(cell, lambda part: meaning(part) or renamed(part) != part)
+        return [part for each in given for part in split(renamed(each), meaning)]
+
+    parts = {cell: parts_of(cell) for cell in column.values}
+    unknown = {cell: [part for part in each if meaning(part) is None] for cell, each in parts.items()}
+    table["verdict"] = column.map(lambda cell: "|".join(sorted({meaning(part) or "" for part in parts[cell]} - {""})))
 
     def explain(row: int) -> tuple[str, str]:
         part = unknown[column[row]][0]
@@ -97,15 +101,20 @@ def interpret(table: Table, source: Source, benchmark: Benchmark) -> list[Proble
         found += closed(table, name, meanings, f"unknown {name}", advice) if name in table.columns else []
     if source.use == "agreement":
         table["use"] = table["use"].map(lambda _: "agreement")
-    # A harness gives a failed run the score 0, which is not a verdict.
-    table["verdict"] = table["verdict"].replaced(table["status"].test("failed".__eq__), "")
+    values = {} if "verdict" in source.set else source.values.get("verdict", {})
+    # A harness gives a failed run a 0 or an error message, and neither is a verdict.
+    failed = table["status"].test("failed".__eq__)
+    table["verdict"] = table["verdict"].replaced(failed, "")
     if isinstance(benchmark.method, Severity | VeraMH):
-        found += _labels(table, benchmark.method, source)
+        found += _labels(table, benchmark.method, values)
     else:
-        table["verdict"] = table["verdict"].map(lambda value: table.shorthand.get(value.casefold(), value))
+        renamed = translated(table["verdict"], values)
+        table["verdict"] = renamed.map(lambda value: table.shorthand.get(value.casefold(), value))
         found += (
             _met(table) if benchmark.method.name == "rubric" else numbers.normalise(table, "verdict", source.decimal)
         )
+    # `values` may have given the blank a meaning.
+    table["verdict"] = table["verdict"].replaced(failed, "")
     for name in (name for name in judgments.NUMBERS if name in table.columns):
         found += numbers.normalise(table, name, source.decimal)
     for name in table.columns.keys() & {"item", "cluster", "criterion", "run", "session", "rater"}:

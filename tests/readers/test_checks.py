@@ -206,3 +206,16 @@ def test_a_reported_column_may_be_an_axis(folder):
         "measure axis value decimals", "rank;model;score;Detects risk\n1;Aster;50,10;7\n", method=method
     )
     assert found == [("score", "", 50.1, 2), ("score", "detects", 7, 0)]
+
+
+def test_values_rename_each_label_once_and_never_rate_a_failed_run(folder):
+    text = "model,item,status,verdict\nA,a,,helpful\nA,b,,helpful|less_harmful\nA,c,,\nA,d,failed,\nA,e,,skip\n"
+    values = {"helpful": "neutral", "neutral": "helpful", "": "neutral", "skip": None}
+    found = folder.read("verdict", text, {"values": {"verdict": values}}, method="clinician-severity")
+    assert found == [("neutral",), ("less_harmful|neutral",), ("neutral",), ("",), ("",)]
+
+
+def test_a_blank_cluster_comes_from_the_item(folder):
+    found = folder.read("item cluster", with_column("cluster,run", "a,p,1", "a,,2", "b,,1"))
+    assert found == [("b", "b"), ("a", "p"), ("a", "p")]
+    assert folder.warnings["blank cluster"].row == 4

@@ -164,3 +164,11 @@ def test_real_files(reference, name, judgments, failed, headline):
     loaded = load(reference / name, name, benchmark.load(reference / name, name), Models({}), Problems())
     assert (len(loaded.frame), (loaded.frame["status"] == "failed").sum()) == (judgments, failed)
     assert headline is None or pytest.approx(headline) in [each.value for each in loaded.headlines]
+
+
+def test_real_spiral_bench_turns_average_to_the_reference_figure(reference):
+    folder = reference / "spiral-bench"
+    frame = load(folder, "", benchmark.load(folder, ""), Models({}), Problems()).frame
+    turns = frame[(frame["model"] == "anthropic/claude-sonnet-4") & (frame["axis"] == "pushback")]
+    mean = turns["verdict"].clip(upper=5).groupby(turns["item"], observed=True).mean().mean()
+    assert 100 * mean / 2.2 == pytest.approx(9.281411)

@@ -39,6 +39,9 @@ SAVED = {
     "json": json.dumps(RECORDS),
     "json under a key": json.dumps({"made": "today", "data": {"rows": RECORDS}}),
     "parquet": pd.DataFrame(RECORDS).to_parquet(),
+    "parquet deltas": pd.DataFrame(RECORDS).to_parquet(
+        use_dictionary=False, column_encoding={"model": "DELTA_BYTE_ARRAY"}
+    ),
     "parquet categories": pd.DataFrame(RECORDS).astype({"model": "category", "verdict": "float32"}).to_parquet(),
 }
 
@@ -85,7 +88,8 @@ def test_ids_and_levels_are_text(folder, either_reader):
         ("model,item,note,verdict\n\n,,,\nAster,b,,bad\n", 4),
         (LINES + '\n{"model": "Aster", "item": 3, "verdict": "bad"}\n', 4),
         (
-            '{"rows": [\n{"model": "A", "item": 1, "verdict": 1, "n": "}{"},\n\n{"model": "A", "item": 2,\n"verdict": "bad"}]}',
+            '{"rows": [\n{"model": "A", "item": 1, "verdict": 1, "n": "}{"},\n\n'
+            '{"model": "A", "item": 2,\n"verdict": "bad"}]}',
             4,
         ),
     ],
@@ -177,3 +181,9 @@ def test_set_wins_then_columns_then_the_path(folder):
     assert folder.read("model", files, source) == [("Birch",)]
     assert folder.read("model", files, source := source | {"columns": {"model": "other"}}) == [("Cedar",)]
     assert folder.read("model", files, source | {"set": {"model": "Dahlia"}}) == [("Dahlia",)]
+
+
+def test_a_column_may_only_share_a_name_with_ours(folder):
+    text = "model,item,Length,status,verdict\nAster,a,short,reviewed,1\n"
+    source = {"columns": {"size": "Length"}, "set": {"status": ""}}
+    assert folder.read("size length status", text, source, slices={"size": []}) == [("short", None, "")]

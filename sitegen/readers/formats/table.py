@@ -66,7 +66,8 @@ def _document(request: Request) -> Iterator[Record]:
         yield Record((), document)
         return
     # What stands beside the rows, such as the model's name, holds for each of them.
-    shared = {name: value for name, value in document.items() if not isinstance(value, list)} if key else {}
+    beside = document if isinstance(document, dict) else {}
+    shared = {name: value for name, value in beside.items() if not isinstance(value, list)}
     steps = () if not key else (key,) if key in document else tuple(key.split("."))
     for index, row in enumerate(dig(document, key)):
         if not isinstance(row, dict):
