@@ -1,5 +1,6 @@
 """What text tables, sheets and other files with a header share: finding it, and keeping the wanted columns."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
@@ -14,6 +15,7 @@ from sitegen.readers.table import Place, Table
 
 HEADER_WITHIN = 50
 BATCH = 20_000
+NUMBER = re.compile(r" *-?[0-9][0-9.,]* *")
 
 
 def known_names(row: Sequence[str], request: Request) -> int:
@@ -25,8 +27,8 @@ def find_header(rows: Sequence[Sequence[str]], request: Request) -> int:
     """Of the rows too full to be a title, the first that names the most wanted columns."""
     widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
     full = max(widths) / 2
-    known = [known_names(row, request) for row in rows]
-    # One name alone may be a value that happens to spell it, so it does not outrank an earlier row.
+    # Values can happen to spell names. So numbers count against a row, and one name does not outrank an earlier row.
+    known = [known_names(row, request) - sum(bool(NUMBER.fullmatch(cell)) for cell in row) for row in rows]
     return max(range(len(rows)), key=lambda at: (known[at] if known[at] > 1 else 0, widths[at] > full))
 
 

@@ -108,3 +108,8 @@ def test_a_lone_file(folder):
         alone(folder.path / "r.csv")
     with pytest.raises(InputError, match="mean 'rubric'"):
         alone(folder.path / "r.csv", "rubrik")
+
+
+def test_values_that_spell_column_names_are_not_the_header(added):
+    new = added({"board.csv": "model,measure,slice,level,value\nAster,score,,,9\nAster,score,risk,high,8\n"})
+    assert rows(new.reload().frame, "level value") == [("", 9), ("high", 8)]

@@ -7,7 +7,7 @@ from typing import Any
 
 from sitegen.config.sources import File
 from sitegen.errors import InputError
-from sitegen.readers import formats, paths
+from sitegen.readers import formats, paths, reported
 from sitegen.readers.cells import among, fold
 from sitegen.readers.column import Column
 from sitegen.readers.drafting import columns, gather
@@ -51,7 +51,9 @@ class Draft:
 def read(file: gather.Gathered, root: Path) -> tuple[list[Table], bool]:
     """The file's tables, and whether they are several sheets of results."""
     everything = file.format in (*MAPPED_BY_HAND, "mentalhealthbench")
-    wanted = columns.NAMES if everything else frozenset(("risk", *columns.SYNONYMS["risk"].split()))
+    wanted = (
+        columns.NAMES.union(reported.NAMES) if everything else frozenset(("risk", *columns.SYNONYMS["risk"].split()))
+    )
     request = replace(gather.request(file.path, root), wanted=wanted, everything=everything)
     try:
         return formats.read(request)[1], False
