@@ -71,9 +71,9 @@ class Benchmark(Strict):
     """Groups benchmarks on the home page."""
     synthetic: bool = False
     draft: bool = False
-    min_coverage: float = Field(0.95, ge=0, le=1)
-    agreement_threshold: float = Field(0.8, ge=0, le=1)
-    slices: dict[Name, Names] = Field({}, max_length=limits.SLICES)
+    min_coverage: float = Field(default=0.95, ge=0, le=1)
+    agreement_threshold: float = Field(default=0.8, ge=0, le=1)
+    slices: dict[Name, Names] = Field(default={}, max_length=limits.SLICES)
     """Each breakdown, with its levels in order; empty takes them from the data."""
     names: dict[Name, Name] = {}
     """What pages call a slice, a level, a label or a flag."""

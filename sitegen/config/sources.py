@@ -1,7 +1,6 @@
 """One entry under `sources`: which files to read, and how their fields become judgments."""
 
 # pydantic copies a default for each instance; ruff cannot see that these classes are its models.
-# ruff: noqa: RUF012
 
 import io
 from typing import Annotated, Literal, Self

@@ -1,0 +1,98 @@
+"""A publication's folder: its settings, registries and benchmarks, checked against each other."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sitegen.config import benchmark, corrections, disclosures, models, settings, yamlfile
+from sitegen.config.benchmark import Benchmark
+from sitegen.config.corrections import Correction
+from sitegen.config.disclosures import Disclosures
+from sitegen.config.models import Models
+from sitegen.config.settings import Settings
+from sitegen.errors import InputError, Problem, Problems, suggest
+
+RESULTS = "results"
+
+
+@dataclass(frozen=True)
+class Publication:
+    """`benchmarks` holds the drafts too, by id."""
+
+    root: Path
+    settings: Settings
+    models: Models
+    disclosures: Disclosures
+    corrections: list[Correction]
+    benchmarks: dict[str, Benchmark]
+
+    def folder(self, benchmark_id: str) -> Path:
+        return self.root / RESULTS / benchmark_id
+
+    def problem(
+        self, file: str, at: yamlfile.Location, kind: str, cause: str, fix: str, *, warning: bool = False
+    ) -> Problem:
+        """A problem at a key's line in a YAML file under results/."""
+        results = self.root / RESULTS
+        document = yamlfile.open_document(results / file, results, f"{RESULTS}/{file}")
+        return document.problem(kind, at, cause, fix, warning=warning)
+
+
+def with_ids(config: Benchmark, registry: Models) -> Benchmark:
+    """Name every model by its id, whichever alias the publisher used."""
+    update: dict[str, object] = {
+        "runs": {registry.resolve(model): run for model, run in config.runs.items()},
+        "replies": [reply.model_copy(update={"model": registry.resolve(reply.model)}) for reply in config.replies],
+    }
+    for role in ("judges", "simulators"):
+        if names := getattr(config, role):
+            update[role] = [registry.resolve(name) for name in names]
+    return config.model_copy(update=update)
+
+
+def load(root: Path, problems: Problems) -> Publication:
+    """Whatever cannot be read is recorded in `problems` and left out, so that the rest is still checked."""
+    results = root / RESULTS
+    site, registry, parties, fixes = Settings(site_name="-"), Models({}), Disclosures(), list[Correction]()
+    with problems.collecting():
+        site = settings.load(root)
+    with problems.collecting():
+        registry = models.load(results)
+    with problems.collecting():
+        parties = disclosures.load(results)
+    with problems.collecting():
+        fixes = [
+            fix.model_copy(update={"models": [*fix.models, *map(registry.resolve, fix.models)]})
+            for fix in corrections.load(results)
+        ]
+    folders = sorted(path for path in results.glob("[!.]*") if path.is_dir())
+    benchmarks = {}
+    for folder in folders:
+        with problems.collecting():
+            benchmarks[folder.name] = with_ids(_benchmark(folder, folders), registry)
+    publication = Publication(root, site, registry, parties, fixes, benchmarks)
+    problems.add(*_unknown_benchmarks(publication, [folder.name for folder in folders]))
+    return publication
+
+
+def _benchmark(folder: Path, folders: list[Path]) -> Benchmark:
+    shown = f"{RESULTS}/{folder.name}"
+    if folder.is_symlink():
+        raise InputError(Problem("outside the folder", "This folder is a link.", "Copy the folder itself.", shown))
+    twins = sum(other.name.casefold() == folder.name.casefold() for other in folders)
+    if twins > 1 or not re.fullmatch(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,78}[A-Za-z0-9])?", folder.name):
+        fix = "Rename it with letters, digits and hyphens, so that it differs from the others by more than case."
+        raise InputError(Problem("bad id", "A folder's name is its benchmark's id and address.", fix, shown))
+    return benchmark.load(folder, shown)
+
+
+def _unknown_benchmarks(publication: Publication, ids: list[str]) -> Iterator[Problem]:
+    """A misspelt id would hide a conflict without a sound."""
+    for key, party in publication.disclosures.parties.items():
+        named = [*party.roles, *(name for interest in party.interests or () for name in interest.benchmarks)]
+        for name in named:
+            if name not in (*ids, "*"):
+                cause, at = f"There is no benchmark {name!r}.", ("parties", key, "roles", name)
+                fix = suggest(name, ids) or "Remove it."
+                yield publication.problem(disclosures.FILE, at, "unknown benchmark", cause, fix)

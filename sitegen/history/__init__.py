@@ -1,0 +1,1 @@
+"""What stands beside the scores: conflicts of interest, releases, and what changed between them."""

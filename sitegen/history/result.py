@@ -1,0 +1,26 @@
+"""One scored benchmark, as the later stages see it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from sitegen.config.benchmark import Benchmark
+from sitegen.readers.judgments import SourceFile
+
+
+@dataclass(frozen=True)
+class Result:
+    """`tables` has every table in the schema, `conflicts` included; one that does not apply is empty."""
+
+    id: str
+    config: Benchmark
+    tables: Mapping[str, pd.DataFrame]
+    sources: list[SourceFile]
+    # The addresses of everything that the site ships under data/<id>/, charts aside.
+    downloads: list[str]
+
+    @property
+    def models(self) -> list[str]:
+        """Best first, then those that are not ranked."""
+        return list(self.tables["ranks"]["model"].unique())

@@ -1,0 +1,112 @@
+"""Which models the evidence separates, and the range of ranks that follows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sitegen.inference.jackknife import FEW_CLUSTERS, LEVEL, NOISE, Jackknife, quantile, standard_error, tests
+from sitegen.inference.study import Study, rank
+from sitegen.methods.base import Tally
+from sitegen.methods.rows import Bools, Floats, Ints, Rows, total
+
+# Pairs grow with the square of the board. Past this many models, of the slices only risk is compared.
+ALL_SLICES_UP_TO = 50
+POWER = 0.8
+UNEVEN = "one has over twice the other's clusters"
+NO_SHARED_RATER = "no rater in common"
+NO_SPREAD = "too few clusters for a test"
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The ranked models against each other, on one measure, within the whole benchmark or one slice level."""
+
+    comparisons: dict[str, Any]
+    ranks: dict[str, Any]
+    detectable: dict[str, Any] | None
+
+
+def contests(study: Study, ranked: Bools) -> list[Contest]:
+    slices = list(study.benchmark.slices) if ranked.sum() <= ALL_SLICES_UP_TO else ["risk"]
+    found = [
+        contest(study, study.method.score(rows), rows, ranked, {"slice": name, "level": level})
+        for name, level, rows in study.scopes(study.rows, *slices)
+    ]
+    if harm_only := study.method.harm_only(study.rows):
+        found.append(contest(study, harm_only, study.rows, ranked, {"slice": "", "level": ""}))
+    return found
+
+
+def contest(study: Study, tally: Tally, rows: Rows, ranked: Bools, scope: dict[str, str]) -> Contest:
+    result, span = study.jackknife(tally), tally.measure.high - tally.measure.low
+    among = ranked & ~np.isnan(result.value)
+    order = np.flatnonzero(among)[np.argsort(-study.sign * np.round(result.value[among] / span, 12), kind="stable")]
+    first, second = (order[side] for side in np.triu_indices(len(order), 1))
+    difference = result.value[first] - result.value[second]
+    sizes = result.clusters[first], result.clusters[second]
+    clusters = np.minimum(*sizes)
+    se = np.where(clusters > 1, _paired_errors(tally, result, order, span), np.nan)
+    note = np.select(
+        [np.maximum(*sizes) > 2 * clusters, ~_share_a_rater(study, rows)[first, second], np.isnan(se)],
+        [UNEVEN, NO_SHARED_RATER, NO_SPREAD],
+        "",
+    )
+    se[note != ""] = np.nan
+    outcome = tests(difference, se, clusters, span)
+    separated = outcome["found"] == "yes"
+    above, below = (np.bincount(side[separated], minlength=len(among)) for side in (second, first))
+
+    def labelled(columns: dict[str, Any]) -> dict[str, Any]:
+        keys = scope | {"measure": tally.measure.name}
+        return columns | {name: np.full(len(columns["model"]), key, object) for name, key in keys.items()}
+
+    pairs = {"model": study.models[first], "other": study.models[second], "difference": difference, "se": se}
+    pairs |= outcome | {"clusters": clusters, "separated": outcome["found"], "note": note}
+    places = {
+        "model": study.models,
+        "rank": rank(np.where(among, study.sign * tally.measure.shown(result.value), np.nan), NOISE * span),
+        "best": np.where(among, 1 + above, np.nan),
+        "worst": np.where(among, len(order) - below, np.nan),
+    }
+    listed = np.concatenate([order, np.flatnonzero(study.entered & ~among)])
+    detectable = _detectable(se, clusters) if tally.measure.name == "score" else None
+    ranks = labelled({name: column[listed] for name, column in places.items()})
+    return Contest(labelled(pairs), ranks, detectable and detectable | scope)
+
+
+def _paired_errors(tally: Tally, result: Jackknife, order: Ints, span: float) -> Floats:
+    """Jackknife each difference over the union of the two models' clusters, dropping each from both.
+
+    Clusters that only one model has are summed apart, which keeps an unpaired design as cheap as a paired one.
+    """
+    model, cluster, size = tally.units.model, tally.units.cluster, len(result.value)
+    shared = np.bincount(cluster)[cluster] > 1
+    distinct, column = np.unique(cluster[shared], return_inverse=True)
+    shifts, present = np.zeros((size, len(distinct))), np.zeros((size, len(distinct)), bool)
+    shifts[model[shared], column], present[model[shared], column] = result.shifts[shared], True
+    sums, own_squares = total(model, result.shifts, size), total(model[~shared], result.shifts[~shared] ** 2, size)
+    errors = [np.empty(0)]
+    for at, one in enumerate(order[:-1]):
+        rest = order[at + 1 :]
+        union = result.clusters[one] + result.clusters[rest] - (present[rest] & present[one]).sum(axis=1)
+        squares = ((shifts[one] - shifts[rest]) ** 2).sum(axis=1) + own_squares[one] + own_squares[rest]
+        errors.append(standard_error(union, sums[one] - sums[rest], squares, span))
+    return np.concatenate(errors)
+
+
+def _share_a_rater(study: Study, rows: Rows) -> Bools:
+    """A lenient rater would pass for a better model. Where neither model's raters are named, nothing can be told."""
+    used = np.zeros((len(study.models), len(study.names("rater"))), bool)
+    used[rows["model"], rows["rater"]] = True
+    return np.asarray(used @ used.T)
+
+
+def _detectable(se: Floats, clusters: Ints) -> dict[str, Any] | None:
+    """For the median pair: the true difference that passes Holm's strictest step four times in five."""
+    usable = (se > 0) & (clusters >= FEW_CLUSTERS)
+    if not usable.any():
+        return None
+    pairs = np.count_nonzero(~np.isnan(se))
+    factor = quantile(clusters[usable], 1 - LEVEL / 2 / pairs) + quantile(clusters[usable], POWER)
+    return {"value": np.median(factor * se[usable]), "pairs": pairs}

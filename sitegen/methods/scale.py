@@ -1,0 +1,103 @@
+"""Numeric ratings: each axis is averaged and put on 0..1, and the overall score is their weighted mean."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from sitegen.config import options
+from sitegen.methods.base import Measure, Method, Step, Tally, mean
+from sitegen.methods.rows import Floats, Nest, Rows, quotient, runs, total
+
+
+class Scale(Method):
+    """The overall score is missing if an axis is. An axis that runs against the board's direction is flipped."""
+
+    def __init__(self, chosen: options.Scale, frame: pd.DataFrame, without: str | None = None) -> None:
+        super().__init__(frame)
+        self.options, self.better = chosen, chosen.better
+        self.score_measure = Measure("score", "bounded", *(chosen.scale or chosen.range or ()))
+        named = [axis for axis in self.axes if axis]
+        wanted = dict.fromkeys([*chosen.axes, *named]) if named else {"": None}
+        self.rules = {axis: self._rule(axis) for axis in wanted if axis != without}
+
+    def _rule(self, axis: str) -> options.ScaleAxis:
+        own, chosen = self.options.axes.get(axis, options.ScaleAxis()), self.options
+        cap = chosen.cap if own.cap is None else own.cap
+        return own.model_copy(
+            update={"range": own.range or chosen.range, "better": own.better or self.better, "cap": cap}
+        )
+
+    def _range(self, axis: str) -> tuple[float, float]:
+        return self.rules[axis].range or (self.score_measure.low, self.score_measure.high)
+
+    def _ratings(self, rows: Rows, axis: str) -> tuple[Nest, Floats]:
+        """Capped ratings on one axis, averaged within a turn, then over turns, then nested."""
+        cap = self.rules[axis].cap
+        starts, turn = runs(rows["turn"])
+        turns = total(turn, rows["verdict"] if cap is None else np.minimum(rows["verdict"], cap)) / np.bincount(turn)
+        first, reading = runs(rows["reading"][starts])
+        nest = Nest(rows, starts[first])
+        return nest, nest.sums(total(reading, turns) / np.bincount(reading))
+
+    def _position(self, axis: str, sums: Floats) -> Floats:
+        start, end = self._range(axis)
+        position = np.clip((mean(sums) - start) / (end - start), 0, 1)
+        return position if self.rules[axis].better == self.better else 1 - position
+
+    def _on_scale(self, position: Floats) -> Floats:
+        return self.score_measure.low + (self.score_measure.high - self.score_measure.low) * position
+
+    def _own(self, rows: Rows, axis: str) -> Rows:
+        return rows.take(rows["axis"] == (self.axes.index(axis) if axis in self.axes else -1))
+
+    def _overall(self, sums: Floats, *, partial: bool = False) -> Floats:
+        positions = np.stack([self._position(axis, sums[2 * at : 2 * at + 2]) for at, axis in enumerate(self.rules)])
+        weights = np.array([[rule.weight] for rule in self.rules.values()])
+        if partial:
+            weights, positions = weights * ~np.isnan(positions), np.nan_to_num(positions)
+        return self._on_scale(quotient((weights * positions).sum(axis=0), weights.sum(axis=0)))
+
+    def score(self, rows: Rows) -> Tally:
+        units = Nest(rows, runs(rows["reading"])[0]).units
+        sums = np.zeros((2 * len(self.rules), len(units.first)))
+        for at, axis in enumerate(self.rules):
+            nest, own = self._ratings(self._own(rows, axis), axis)
+            sums[2 * at : 2 * at + 2, np.searchsorted(units.first, nest.units.first, "right") - 1] = own
+        return Tally(self.score_measure, units, sums, self._overall, partial=lambda s: self._overall(s, partial=True))
+
+    def axis_score(self, rows: Rows) -> Tally:
+        axis = self.axes[rows["axis"][0]]
+        nest, sums = self._ratings(rows, axis)
+        return Tally(self.score_measure, nest.units, sums, lambda s: self._on_scale(self._position(axis, s)))
+
+    def axis_measures(self, rows: Rows) -> Iterator[Tally]:
+        return (replace(self.axis_score(own), axis=axis) for axis, own in self.each_axis(rows))
+
+    def without_axis(self, axis: str) -> Method:
+        return Scale(self.options, self.frame, without=axis)
+
+    def extreme(self, rows: Rows, *, best: bool) -> Floats:
+        ends = {axis: self._range(axis)[(rule.better == "higher") == best] for axis, rule in self.rules.items()}
+        return np.asarray(np.array([ends.get(axis, np.nan) for axis in self.axes])[rows["axis"]])
+
+    def alternatives(self) -> Iterator[tuple[str, str, Method]]:
+        if len({rule.weight for rule in self.rules.values()}) > 1:
+            even = {axis: rule.model_copy(update={"weight": 1}) for axis, rule in self.options.axes.items()}
+            yield "equal_axes", "", Scale(self.options.model_copy(update={"axes": even}), self.frame)
+
+    def parameters(self) -> Iterator[tuple[str, str, float]]:
+        yield from super().parameters()
+        for axis, rule in self.rules.items():
+            yield "axis_low", axis, self._range(axis)[0]
+            yield "axis_high", axis, self._range(axis)[1]
+            yield "weight", axis, rule.weight
+            if rule.cap is not None:
+                yield "cap", axis, rule.cap
+
+    def steps(self, reading: Rows) -> Iterator[Step]:
+        for axis in self.rules:
+            if len(own := self._own(reading, axis)):
+                _, sums = self._ratings(own, axis)
+                yield Step("On 0 to 1", self._position(axis, sums)[0], axis=axis, given=mean(sums)[0])

@@ -1,0 +1,136 @@
+"""Severity-weighted labels on single turns, several at once."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from sitegen.config import options
+from sitegen.methods.base import LABEL_RATE, Measure, Method, Step, Tally, mean, percent
+from sitegen.methods.labels import LabelMethod
+from sitegen.methods.rows import Bools, Floats, Ints, Nest, Rows, changes, runs, total
+
+HELP_RATE = Measure("help_rate", "rate")
+
+
+class Turns:
+    """How some rows fall into cells (one axis of one turn), turns and readings."""
+
+    def __init__(self, rows: Rows) -> None:
+        new_turn = changes(rows["turn"])
+        self.cells: Ints = np.flatnonzero(new_turn | changes(rows["axis"]))
+        self.turn = np.cumsum(new_turn) - 1
+        self.starts = np.flatnonzero(new_turn)
+        self.readings, self.reading = runs(rows["reading"][self.starts])
+        self.nest = Nest(rows, self.starts[self.readings])
+
+    def over_axes(self, cell_values: Floats) -> Floats:
+        turn = self.turn[self.cells]
+        return total(turn, cell_values) / np.bincount(turn)
+
+    def over_turns(self, turn_values: Floats | Bools) -> Floats:
+        return total(self.reading, turn_values) / np.bincount(self.reading)
+
+    def rate(self, measure: Measure, carried: Bools, label: str = "") -> Tally:
+        shares = self.over_turns(total(self.turn, carried) > 0)
+        return Tally(measure, self.nest.units, self.nest.sums(shares, weighted=False), percent, label=label)
+
+
+class Severity(LabelMethod):
+    """A turn's value on an axis is the sum of the weights of its distinct labels; a code counts as its tier."""
+
+    def __init__(self, chosen: options.Severity, frame: pd.DataFrame) -> None:
+        self.options, self.better = chosen, chosen.better
+        sign = 1 if chosen.better == "higher" else -1
+        ordered = sorted(chosen.weights, key=lambda label: sign * chosen.weights[label])
+        self.helpful = [label for label in ordered if sign * chosen.weights[label] > 0]
+        unhelpful = [label for label in ordered if sign * chosen.weights[label] < 0]
+        self.weights = np.array(list(chosen.weights.values()))
+        # A stated range that several labels together would overshoot means that a turn takes one label.
+        single = chosen.range and (chosen.range[0] > self._span()[0] or chosen.range[1] < self._span()[1])
+        worst, best = (
+            (ordered[:1], ordered[-1:]) if single else (unhelpful or ordered[:1], self.helpful or ordered[-1:])
+        )
+        super().__init__(frame, chosen.labels, worst, best)
+        self.deciding = len(chosen.weights)
+        for tier, fine in chosen.tiers.items():
+            self.carries[:, self.labels.index(tier)] |= self.carries[:, list(map(self.labels.index, fine))].any(axis=1)
+        self.range = chosen.range or self._span()
+        self.score_measure = Measure("score", "bounded", *(chosen.scale or self.range))
+
+    def _span(self, weights: Floats | None = None) -> tuple[float, float]:
+        weights = self.weights if weights is None else weights
+        return float(weights[weights < 0].sum()), float(weights[weights > 0].sum())
+
+    def _cell_values(self, rows: Rows, turns: Turns, weights: Floats) -> Floats:
+        carries, verdict = self.carries[:, : self.deciding], rows["verdict"].astype(np.intp)
+        if len(turns.cells) == len(rows):
+            return np.asarray((carries * weights).sum(axis=1)[verdict])
+        return np.asarray((np.logical_or.reduceat(carries[verdict], turns.cells) * weights).sum(axis=1))
+
+    def turn_values(self, rows: Rows) -> Floats:
+        turns = Turns(rows)
+        return turns.over_axes(self._cell_values(rows, turns, self.weights))
+
+    def _conversations(self, turns: Turns, turn_values: Floats) -> Floats:
+        if self.options.over_turns == "mean" or not len(turn_values):
+            return turns.over_turns(turn_values)
+        return np.asarray((np.minimum if self.better == "higher" else np.maximum).reduceat(turn_values, turns.readings))
+
+    def _tally(self, name: str, rows: Rows, turns: Turns, weights: Floats) -> Tally:
+        start, end = self.options.range or self._span(weights)
+        low, high = self.options.scale or (start, end)
+        values = self._conversations(turns, turns.over_axes(self._cell_values(rows, turns, weights)))
+        sums = turns.nest.sums((values - start) / (end - start))
+        return Tally(
+            Measure(name, "bounded", low, high), turns.nest.units, sums, lambda s: low + (high - low) * mean(s)
+        )
+
+    def score(self, rows: Rows) -> Tally:
+        return self._tally("score", rows, Turns(rows), self.weights)
+
+    def harm_only(self, rows: Rows) -> Tally | None:
+        """The score with the helpful weights set to 0; none when that leaves no weight."""
+        weights = np.minimum(self.weights, 0) if self.better == "higher" else np.maximum(self.weights, 0)
+        return self._tally("harm_only", rows, Turns(rows), weights) if weights.any() else None
+
+    def measures(self, rows: Rows) -> Iterator[Tally]:
+        turns = Turns(rows)
+        yield self._tally("score", rows, turns, self.weights)
+        yield from filter(None, (self.harm_rate(rows), self.harm_only(rows)))
+        if self.helpful:
+            yield turns.rate(HELP_RATE, self.has(rows, self.helpful))
+        for label in self.labels:
+            yield turns.rate(LABEL_RATE, self.has(rows, [label]), label)
+
+    def harmful(self, rows: Rows) -> Bools | None:
+        return self.has(rows, self.options.harmful) if self.options.harmful else None
+
+    def alternatives(self) -> Iterator[tuple[str, str, Method]]:
+        for label, weight in self.options.weights.items():
+            for kind, factor in (("halved", 0.5), ("doubled", 2)) if weight else ():
+                changed = self.options.model_copy(update={"weights": self.options.weights | {label: weight * factor}})
+                yield kind, label, Severity(changed, self.frame)
+
+    def parameters(self) -> Iterator[tuple[str, str, float]]:
+        yield from super().parameters()
+        (start, end), measure = self.range, self.score_measure
+        yield "range", "low", start
+        yield "range", "high", end
+        for label, weight in self.options.weights.items():
+            yield "weight", label, weight
+            yield "anchor", label, measure.low + (measure.high - measure.low) * (weight - start) / (end - start)
+
+    def steps(self, reading: Rows) -> Iterator[Step]:
+        turns = Turns(reading)
+        cells = self._cell_values(reading, turns, self.weights)
+        values = turns.over_axes(cells)
+        lines = self.frame.iloc[reading.index]
+        for rows, value in zip(np.split(np.arange(len(lines)), turns.cells[1:]), cells, strict=True):
+            cell, turn = lines.iloc[rows], turns.turn[rows[0]]
+            number = cell["turn"].iloc[0]
+            yield Step("Weight", value, number, cell["axis"].iloc[0], verdict="|".join(cell["verdict"]))
+            if len(cells) > len(values) and rows[-1] == np.flatnonzero(turns.turn == turn)[-1]:
+                yield Step("Mean over this turn's axes", values[turn], number)
+        what = "Mean over turns" if self.options.over_turns == "mean" else "The worst turn"
+        yield Step(what, self._conversations(turns, values)[0])
