@@ -1,0 +1,1 @@
+"""Generators and measurements that are not part of the installed package."""

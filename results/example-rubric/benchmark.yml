@@ -1,0 +1,53 @@
+# The data files are written by `python -m bench.examples`.
+schema: 1
+title: Support conversations
+version: "1.0"
+summary: How well a reply meets a weighted rubric on ten axes, with emergencies counting three times as much as everyday concerns.
+date: 2026-08
+synthetic: true
+authors: [Wrenfold Evaluation Group]
+sponsors: [Fernhill Labs, Brindlecombe Foundation]
+judges: [aster-2, gorse-judge]
+method:
+  name: mentalhealthbench
+  level_weights: {non_acute: 1, high_acuity: 2, emergency: 3}
+sources:
+  - path: judgments.csv.gz
+  - path: second-opinion.csv.gz
+    use: agreement
+slices:
+  risk: [non_acute, high_acuity, emergency]
+  profile: [adult, teenager, caregiver, clinician]
+  language: [en, es, hi]
+perspectives: [clinicians, users]
+failure_groups:
+  Judging risk: [urgency, context_seeking]
+names:
+  risk: Acuity
+  non_acute: Non-acute
+  high_acuity: High acuity
+  emergency: Emergency
+  profile: User profile
+  adult: Adult
+  teenager: Teenager
+  caregiver: Caregiver
+  clinician: Clinician
+  language: Language
+  en: English
+  es: Spanish
+  hi: Hindi
+  clinicians: Clinicians' rubric
+  users: Users' rubric
+evidence: {criteria: true}
+run: {settings: "Temperature 1, four responses per task.", system_prompt: none, dates: 2026-08-10 to 2026-08-14, run_by: Wrenfold Evaluation Group}
+runs:
+  elm-preview: {model_id: elm-preview-0803, dates: 2026-08-17, run_by: Tarnwick Systems}
+replies:
+  - model: elm-preview
+    date: 2026-09-02
+    by: Tarnwick Systems
+    text: Our preview service timed out on many requests that day. We have asked for a new run.
+limitations:
+  - Every model, organisation and verdict here is invented.
+  - Only one reply per conversation is scored.
+  - Each language has its own tasks, so a gap between languages may be a gap between tasks.
