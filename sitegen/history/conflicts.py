@@ -1,0 +1,84 @@
+"""The conflicts of interest that follow from what is disclosed."""
+
+from collections.abc import Iterable, Iterator
+
+import pandas as pd
+
+from sitegen.config.disclosures import INTERESTS, UNDIRECTED, Interest
+from sitegen.config.fields import first_day
+from sitegen.config.publication import Publication
+from sitegen.history import declared
+from sitegen.history.declared import Declarant, Declared, System, sponsors
+from sitegen.inference.schema import finish
+
+__all__ = ["derive", "is_current", "phrase", "sponsors", "table"]
+
+DOES = {"sponsor": "sponsors", "author": "is an author of", "publisher": "publishes", "rater": "rates for"}
+WORK = {"judge": "grades the responses", "simulator": "plays the user"}
+# The party, the kind, the role and the sentence.
+Conflict = tuple[str, str, str, str]
+
+
+def _same(developer: str | None, *names: str | None) -> bool:
+    return bool(developer) and any(name and name.casefold() == str(developer).casefold() for name in names)
+
+
+def is_current(interest: Interest, facts: Declared) -> bool:
+    """One that began after the models were run counts too, since the results are published later still."""
+    if not (interest.end and facts.date):
+        return True
+    return not declared.over_months(declared.last_day(interest.end), first_day(facts.date), facts.look_back_months)
+
+
+def phrase(interest: Interest, facts: Declared) -> str:
+    """Completes "Fernhill Labs declares ..."."""
+    models = [facts.models[model] for model in interest.models if model in facts.models]
+    others = interest.organisation or " and ".join(
+        dict.fromkeys(model.developer or f"the maker of {model.name}" for model in models)
+    )
+    what = f"{INTERESTS[interest.kind]} {others}" if others else UNDIRECTED.get(interest.kind, interest.kind)
+    start, end = interest.start, interest.end
+    when = f"{start} to {end}" if start and end else f"since {start}" if start else f"until {end}" if end else ""
+    return f"{what} ({when})" if when else what
+
+
+def _of_party(party: Declarant, key: str, model: System, facts: Declared) -> Iterator[Conflict]:
+    makes, roles = _same(model.developer, party.name, *party.also), ", ".join(party.roles)
+    for role in party.roles if makes else ():
+        yield party.name, role, role, f"{party.name} {DOES[role]} this benchmark and makes {model.name}."
+    for interest in party.interests or ():
+        by_maker = _same(model.developer, interest.organisation) if interest.organisation else makes
+        if (key in interest.models if interest.models else by_maker) and is_current(interest, facts):
+            sentence = f"{party.name} ({roles}) declares {phrase(interest, facts)}."
+            link = f" {model.developer} makes {model.name}." if model.developer else ""
+            yield party.name, interest.kind, roles, sentence + link
+
+
+def _of_systems(kind: str, systems: dict[str, System], key: str, model: System) -> Iterator[Conflict]:
+    for other, system in systems.items():
+        party = model.developer or model.name
+        if other == key:
+            yield party, kind, kind, f"{model.name} is tested here and also {WORK[kind]}."
+        elif _same(model.developer, system.developer):
+            yield party, kind, kind, f"{party} makes both {model.name} and {system.name}, which {WORK[kind]}."
+
+
+def derive(facts: Declared) -> pd.DataFrame:
+    rows: dict[tuple[str, str, str], tuple[str, list[str]]] = {}
+    for key, model in facts.models.items():
+        found = [conflict for party in facts.parties for conflict in _of_party(party, key, model, facts)]
+        found += _of_systems("judge", facts.judges or {}, key, model)
+        found += _of_systems("simulator", facts.simulators or {}, key, model)
+        for party, kind, role, sentence in found:
+            rows.setdefault((key, party, kind), (role, []))[1].append(sentence)
+    return finish(
+        "conflicts",
+        [
+            {"model": key, "party": party, "kind": kind, "role": role, "detail": " ".join(dict.fromkeys(sentences))}
+            for (key, party, kind), (role, sentences) in rows.items()
+        ],
+    )
+
+
+def table(publication: Publication, benchmark_id: str, models: Iterable[str]) -> pd.DataFrame:
+    return derive(declared.of(publication, benchmark_id, list(models)))
