@@ -48,6 +48,11 @@ class Models(RootModel[dict[Name, Model]]):
     def _ids(self) -> dict[str, str]:
         return {spelling.casefold(): key for key, model in self.root.items() for spelling in (key, *model.aliases)}
 
+    @property
+    def makers(self) -> dict[str, str]:
+        """Each id's developer, where that is known."""
+        return {key: model.developer for key, model in self.root.items() if model.developer}
+
     def resolve(self, spelling: str) -> str:
         """The id behind an id or alias in any letter case; an unknown spelling is its own id."""
         return self._ids.get(spelling.casefold(), spelling)

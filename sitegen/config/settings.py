@@ -52,10 +52,14 @@ class Settings(Options):
         return self.site_url.rstrip("/") + "/" if self.site_url else ""
 
 
-def load(root: Path) -> Settings:
+def require_publication(root: Path) -> None:
     if not (root / FILE).exists():
         fix = "Run the command in a publication's folder, or start one with 'sitegen init DIR'."
         raise InputError(Problem("not a publication", f"There is no {FILE} in {root}.", fix))
+
+
+def load(root: Path) -> Settings:
+    require_publication(root)
     document = yamlfile.open_document(root / FILE, root, FILE)
     values: dict[str, Any] = document.values if isinstance(document.values, dict) else {}
     plugins = values.get("plugins") or []

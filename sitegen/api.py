@@ -1,0 +1,143 @@
+"""The Python API: a benchmark's folder, a result file or a data frame in; its tables out."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sitegen.config import benchmark, models, publication, settings, yamlfile
+from sitegen.config.benchmark import Benchmark
+from sitegen.config.models import Models
+from sitegen.errors import InputError, Problem, Problems
+from sitegen.inference.schema import SHAPES
+from sitegen.inference.tables import Tables
+from sitegen.readers import load
+from sitegen.readers.judgments import Loaded
+
+
+class Scores(Mapping[str, pd.DataFrame]):
+    """Every table by its name, computed when first asked for. One that the data cannot support is empty.
+
+    Only a folder in a publication has `conflicts`: elsewhere an empty table would read as "there are none".
+    """
+
+    def __init__(self, tables: Tables, warnings: list[Problem], folder: Path | None) -> None:
+        self.config: Benchmark = tables.benchmark
+        """The configuration that was run, with its preset filled in."""
+        self.warnings = warnings
+        """What `sitegen check` would warn of."""
+        self._tables, self._folder = tables, folder if folder and _in_publication(folder) else None
+        self._names = list(SHAPES if self._folder else tables)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        # Later tables are computed from earlier ones, so the caller's edits must not reach ours.
+        return self._conflicts() if name == "conflicts" else self._tables[name].copy(deep=False)
+
+    def __repr__(self) -> str:
+        return f"<Scores of {self.config.title!r}>"
+
+    def _conflicts(self) -> pd.DataFrame:
+        from sitegen.history import conflicts
+
+        if not self._folder:
+            raise KeyError("conflicts")
+        problems = Problems()
+        whole = publication.load(self._folder.parent.parent, problems)
+        problems.stop_on_errors()
+        return conflicts.table(whole, self._folder.name, list(self["ranks"]["model"].unique()))
+
+
+def score(
+    source: str | os.PathLike[str] | pd.DataFrame,
+    method: str | Mapping[str, Any] | None = None,
+    *,
+    progress: Callable[[str], None] = lambda _: None,
+    **config: Any,
+) -> Scores:
+    """Score a benchmark's folder, one result file that needs no mapping, or a data frame of judgments.
+
+    `method` and any other keyword are keys of benchmark.yml, and win over the folder's own. A data frame needs a
+    `method`. A folder in a publication's results/ names its models as that publication's models.yml does.
+    Raises InputError, whose `problems` hold everything that was found.
+    """
+    if method is not None:
+        config["method"] = method if isinstance(method, str) else dict(method)
+    problems, registry, folder, file = Problems(), Models({}), None, ""
+    if isinstance(source, pd.DataFrame):
+        chosen = _validated(_FOR_A_FRAME | _risk_slice(source) | config)
+        loaded = load.from_frame(source, chosen, registry, problems)
+    elif (path := _existing(Path(source))).is_dir():
+        shown, folder = path.as_posix(), Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its place)
+        registry = models.load(folder.parent) if folder.parent.name == publication.RESULTS else registry
+        chosen, file = publication.with_ids(_of_folder(path, config), registry), f"{shown}/{benchmark.FILE}"
+        loaded = load.load(path, shown, chosen, registry, problems, progress)
+    else:
+        (chosen, loaded), file = _of_file(path, config, problems, progress), path.as_posix()
+    progress("Scoring")
+    tables = Tables(loaded.frame, chosen, registry.makers)
+    problems.add(*tables.warnings(loaded.headlines, file))
+    return Scores(tables, problems.found, folder)
+
+
+_FOR_A_FRAME = {"schema": 1, "title": "Judgments", "version": "1", "sources": ["judgments"]}
+
+
+def _risk_slice(frame: pd.DataFrame) -> dict[str, Any]:
+    return {"slices": {"risk": []}} if "risk" in frame else {}
+
+
+def _in_publication(folder: Path) -> bool:
+    return folder.parent.name == publication.RESULTS and (folder.parent.parent / settings.FILE).is_file()
+
+
+def _existing(path: Path) -> Path:
+    if not path.exists():
+        raise InputError(Problem("missing file", "There is no such file or folder.", "Correct the path.", str(path)))
+    return path.parent if path.name == benchmark.FILE else path
+
+
+def _validated(values: dict[str, Any]) -> Benchmark:
+    """For keys that stand in no file, and so on no line."""
+    if "method" not in values:
+        raise InputError(Problem("unknown method", "A data frame has no method.", "Pass one, such as method='rubric'."))
+    try:
+        return yamlfile.Document("", "").validate(Benchmark, values)
+    except InputError as error:
+        raise InputError(*(replace(problem, row=None) for problem in error.problems)) from None
+
+
+def _of_folder(folder: Path, config: dict[str, Any]) -> Benchmark:
+    if not (folder / benchmark.FILE).exists():
+        fix = "Name one benchmark's folder, such as results/NAME, or make one with 'sitegen add FILE'."
+        raise InputError(Problem("missing file", f"There is no {benchmark.FILE} here.", fix, folder.as_posix()))
+    own = benchmark.load(folder, folder.as_posix())
+    return _validated(own.model_dump(exclude_unset=True) | config) if config else own
+
+
+def _of_file(
+    path: Path, config: dict[str, Any], problems: Problems, progress: Callable[[str], None]
+) -> tuple[Benchmark, Loaded]:
+    from sitegen.readers import draft
+
+    method = config.get("method")
+    # Options that the caller spells out leave nothing to guess, and any plain method stands in for them.
+    named = method if method is None or isinstance(method, str) else "rubric"
+    rest = {key: value for key, value in config.items() if key != "method" or not isinstance(value, str)}
+    # The file that the user names may be a link to anywhere.
+    real = path.resolve() if path.is_symlink() else path
+    chosen = draft.for_file(real, named)
+    chosen = _validated(chosen.model_dump(exclude_unset=True) | rest) if rest else chosen
+    shown = "" if real.parent == Path() else real.parent.as_posix()
+    return chosen, load.load(real.parent, shown, chosen, Models({}), problems, progress)

@@ -1,0 +1,23 @@
+"""The `sitegen` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import click
+
+from sitegen.cli import audit, scoring, site, starting
+from sitegen.cli.terminal import Commands
+from sitegen.version import RULES, VERSION
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, message=f"sitegen %(version)s (scoring rules {RULES})")
+def main() -> None:
+    """Publish results of AI mental-health safety benchmarks as a site that anyone can recompute.
+
+    From result files to a site: init, add, build.
+    """
+
+
+for command in (
+    *(starting.init, starting.add, scoring.score, site.check, site.build, site.serve, site.report),
+    *(audit.diff, audit.release, audit.verify, starting.schema),
+):
+    main.add_command(command)

@@ -1,0 +1,96 @@
+"""`sitegen check`, `build`, `serve` and `report`."""
+
+import signal
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from sitegen.cli import terminal
+from sitegen.cli.terminal import counted
+from sitegen.errors import InputError, Problems
+
+
+@click.command()
+@terminal.publication
+@terminal.strict
+@terminal.drafts
+@terminal.no_cache
+def check(root: Path, strict: bool, drafts: bool, no_cache: bool) -> None:
+    """Report every problem at once, without publishing."""
+    problems = Problems()
+    with terminal.progress() as progress:
+        from sitegen.publish import building
+
+        edition = building.check(root, problems, building.Choices(drafts, not no_cache, progress))
+    problems.stop_on_errors(strict=strict)
+    terminal.warn(problems)
+    benchmarks, warnings = len(edition.publication.benchmarks), len(set(problems.found))
+    terminal.say(f"Checked {counted(benchmarks, 'benchmark')}: no errors, {counted(warnings, 'warning')}.")
+
+
+def _build(root: Path, out: Path, *, strict: bool, drafts: bool, no_cache: bool) -> str:
+    problems = Problems()
+    with terminal.progress() as progress:
+        from sitegen.publish import building
+
+        site = building.build(root, out, problems, building.Choices(drafts, not no_cache, progress), strict=strict)
+    terminal.warn(problems)
+    return f"Built {counted(len(site.files), 'file')} ({site.size / 1e6:,.1f} MB)"
+
+
+@click.command()
+@terminal.publication
+@click.option("--out", metavar="SITE", type=terminal.FOLDER, help="Where the site goes. By default, DIR/site.")
+@terminal.strict
+@terminal.drafts
+@terminal.no_cache
+def build(root: Path, out: Path | None, strict: bool, drafts: bool, no_cache: bool) -> None:
+    """Build the site. If anything fails, the old one stays whole."""
+    out = out or root / "site"
+    terminal.say(f"{_build(root, out, strict=strict, drafts=drafts, no_cache=no_cache)} in {out}.")
+
+
+@click.command()
+@terminal.publication
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free port.")
+@terminal.drafts
+@terminal.no_cache
+def serve(root: Path, port: int, drafts: bool, no_cache: bool) -> None:
+    """Preview the site on this machine, and rebuild it on each change."""
+    from sitegen.publish.preview import Preview
+
+    def rebuild() -> None:
+        try:
+            terminal.say(_build(root, out, strict=False, drafts=drafts, no_cache=no_cache) + ".")
+        except (InputError, OSError) as error:
+            terminal.explain(error)
+            terminal.say("Still serving the last good build.")
+
+    # Being told to stop removes the preview's folder, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="sitegen-preview-") as scratch:
+        out = Path(scratch, "site")
+        _build(root, out, strict=False, drafts=drafts, no_cache=no_cache)
+        Preview(root, out, port, rebuild, lambda url: terminal.say(f"Serving on {url} (Ctrl-C stops)")).run()
+
+
+@click.command()
+@terminal.publication
+@click.option("--out", metavar="FOLDER", type=terminal.FOLDER, help="Where the PDFs go. By default, DIR/reports.")
+@terminal.strict
+@terminal.drafts
+@terminal.no_cache
+def report(root: Path, out: Path | None, strict: bool, drafts: bool, no_cache: bool) -> None:
+    """Write the PDF reports and briefs to a folder, and list them."""
+    problems = Problems()
+    with terminal.progress() as progress:
+        from sitegen.publish import building
+
+        choices = building.Choices(drafts, not no_cache, progress)
+        paths = building.report(root, out or root / "reports", problems, choices, strict=strict)
+    terminal.warn(problems)
+    for path in paths:
+        click.echo(path)
+    terminal.say(f"Wrote {counted(len(paths), 'PDF')}.")

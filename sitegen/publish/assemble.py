@@ -1,0 +1,165 @@
+"""The pipeline: from a publication's folder to every file of its site, less what the theme makes."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from sitegen.config import corrections, disclosures, models, publication, settings
+from sitegen.config.publication import RESULTS
+from sitegen.errors import InputError, Problems
+from sitegen.history import record
+from sitegen.history.record import History
+from sitegen.pages import render
+from sitegen.pages.values import Edition, Job, Output, Stamp
+from sitegen.publish import cache, links, package, scoring
+from sitegen.publish.cache import Cache, Entry
+from sitegen.publish.scoring import Progress, Scored
+from sitegen.publish.site import Site
+
+REGISTRIES = (settings.FILE, *(f"{RESULTS}/{file}" for file in (models.FILE, disclosures.FILE, corrections.FILE)))
+# What a build reads, beside mkdocs.yml and the content folder.
+FOLDERS = (RESULTS, "releases", "templates")
+
+
+@dataclass(frozen=True)
+class Choices:
+    drafts: bool = False
+    cache: bool = True
+    progress: Progress = lambda _: None
+
+
+class Assembly:
+    """Loading goes on past errors, to find them all: see `problems` before trusting `edition`."""
+
+    def __init__(self, root: Path, problems: Problems, choices: Choices, *, check_drafts: bool = False) -> None:
+        self.root, self.problems, self.progress = root, problems, choices.progress
+        self.cache = Cache(root, enabled=choices.cache)
+        settings.require_publication(root)
+        whole, scored = publication.load(root, problems), dict[str, Scored]()
+        for id, config in whole.benchmarks.items():
+            if choices.drafts or check_drafts or not config.draft:
+                with problems.collecting():
+                    scored[id] = scoring.score(whole, id, self.cache, problems, self.progress)
+                    problems.add(*scoring.off_the_board(whole, scored[id].result))
+        problems.add(*scoring.two_spellings(whole, [one.result for one in scored.values()]))
+        self.scored = {id: one for id, one in scored.items() if choices.drafts or not one.result.config.draft}
+        self.edition = Edition(whole, {id: one.result for id, one in self.scored.items()}, History())
+        self.edition = replace(self.edition, history=self._history())
+
+    def _history(self) -> History:
+        own, history = Problems(), History()
+        with own.collecting():
+            history = record.load(self.edition.publication, self.edition.results, own)
+        # A benchmark that could not be read would look as if it had been removed.
+        self.problems.add(*(own.errors if self.problems.errors else own.found))
+        return history
+
+    @cached_property
+    def _templates_key(self) -> str:
+        folders = (render.TEMPLATES, self.root / "templates")
+        return cache.key(*(cache.files_key(folder, folder.rglob("*")) for folder in folders))
+
+    @property
+    def _base(self) -> str:
+        return urlsplit(self.edition.publication.settings.base_url).path or "/"
+
+    def _made(self, job: Job, templates: str) -> bytes:
+        key = cache.key("job", templates, job.address, job.inputs)
+        if not (entry := self.cache.get(key)):
+            self.cache.put(key, entry := Entry({job.address: job.make()}))
+        return entry.files[job.address]
+
+    @contextmanager
+    def making(self, jobs: list[Job]) -> Iterator[Callable[[], dict[str, bytes]]]:
+        """Runs the jobs on threads during the block. What it gives waits for their files."""
+        pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
+        futures = [pool.submit(self._made, job, self._templates_key) for job in jobs]
+        try:
+            yield lambda: self._awaited(jobs, futures)
+        finally:
+            pool.shutdown(cancel_futures=True)
+            self.cache.prune()
+
+    def _awaited(self, jobs: list[Job], futures: list[Future[bytes]]) -> dict[str, bytes]:
+        made = {}
+        for number, (job, future) in enumerate(zip(jobs, futures, strict=True), 1):
+            self.progress(f"Making images and reports ({number} of {len(jobs)})")
+            made[job.address] = future.result()
+        return made
+
+    def output(self) -> Output:
+        self.progress("Writing pages")
+        return render.render(self.edition)
+
+    def evidence(self) -> list[Entry]:
+        """Each entry notes its pages' hashes and the links that leave them, so a warm build need not read them."""
+        registries = cache.files_key(self.root, (self.root / name for name in REGISTRIES))
+        shell, entries = cache.key(render.shell_key(self.edition), registries, self._templates_key), []
+        for id, one in self.scored.items():
+            if not (entry := self.cache.get(key := cache.key("evidence", one.key, shell))):
+                self.progress(f"Writing the evidence pages of {id}")
+                pages = render.evidence(self.edition, id, one.frame())
+                hashes = {address: hashlib.sha256(page).hexdigest() for address, page in pages.items()}
+                leaving = links.unresolved(links.found_in(pages, self._base), pages)
+                entry = Entry(pages, {"hashes": hashes, "links": leaving})
+                if one.key == scoring.inputs_key(self.edition.publication, id):
+                    self.cache.put(key, entry)
+            entries.append(entry)
+        return entries
+
+    def site(self, parts: list[Mapping[str, bytes]], evidence: list[Entry]) -> Site:
+        """Adds the data, the releases and the manifest to what was rendered, and checks every link."""
+        self.progress("Checking links")
+        site, found = Site(), links.Links()
+        for files in (*parts, *(one.files for one in self.scored.values())):
+            site.add(files)
+            found = links.found_in(files, self._base) | found
+        for entry in evidence:
+            site.add(entry.files, entry.notes["hashes"])
+            found = entry.notes["links"] | found
+        if self.edition.frozen:
+            found = {target: page for target, page in found.items() if not target.startswith("../")}
+        else:
+            # Their links are not checked: a release cannot be mended when the live site moves on.
+            site.add(record.files(self.edition.publication, self.edition.history))
+        site.add(package.site_files(self.edition, site.hashes))
+        self.problems.add(*links.dead(found, site.files), *site.hosting_warnings())
+        return site
+
+
+@contextmanager
+def stopping(problems: Problems, *, strict: bool = False) -> Iterator[None]:
+    """Raises InputError with everything found so far, if that or the block holds an error."""
+    try:
+        yield
+    except InputError as error:
+        problems.add(*(problem for problem in error.problems if problem not in problems.found))
+        raise InputError(*problems.found) from None
+    problems.stop_on_errors(strict=strict)
+
+
+def edition(root: Path, problems: Problems, *, drafts: bool = False) -> Edition:
+    """A publication, scored and with its history. Raises InputError; warnings stay in `problems`."""
+    with stopping(problems):
+        assembly = Assembly(root, problems, Choices(drafts))
+    assembly.cache.prune()
+    return assembly.edition
+
+
+def frozen_files(root: Path, stamp: Stamp, problems: Problems) -> dict[str, bytes]:
+    """The whole site as a release, which needs neither mkdocs nor the theme."""
+    with stopping(problems):
+        assembly = Assembly(root, problems, Choices())
+    frozen = assembly.edition = replace(assembly.edition, frozen=stamp)
+    with stopping(problems):
+        output = assembly.output()
+        with assembly.making(output.jobs) as made:
+            pages = {f"{page.address}index.html": render.document(frozen, page).encode() for page in output.pages}
+            site = assembly.site([pages, output.files, made()], [])
+    return {address: data for address, data in site.files.items() if isinstance(data, bytes)}

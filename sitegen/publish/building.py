@@ -1,0 +1,79 @@
+"""Builds, checks and reports on a publication."""
+
+from pathlib import Path
+
+from sitegen.config import settings
+from sitegen.errors import Problems
+from sitegen.pages import reports
+from sitegen.pages.values import Edition
+from sitegen.publish import swap, theme
+from sitegen.publish.assemble import FOLDERS, Assembly, Choices, stopping
+from sitegen.publish.site import Site
+
+__all__ = ["Choices", "build", "check", "report"]
+
+
+def _site(assembly: Assembly, *, slow_files: bool) -> Site:
+    output = assembly.output()
+    with assembly.making(output.jobs if slow_files else []) as made:
+        evidence = assembly.evidence()
+        assembly.progress("Applying the theme")
+        themed = theme.themed(assembly.edition, output.pages, assembly.problems)
+        slow = made() if slow_files else {job.address: b"" for job in output.jobs}
+    # A file in the content folder may stand in for one of the theme's, such as its icon.
+    themed = {a: data for a, data in themed.items() if not (a.startswith("assets/") and a in output.files)}
+    return assembly.site([themed, output.files, slow], evidence)
+
+
+def build(root: Path, out: Path, problems: Problems, choices: Choices, *, strict: bool = False) -> Site:
+    """Raises InputError or OSError with `out` as it was. Warnings stay in `problems`."""
+    settings.require_publication(root)
+    inputs = [root / name for name in (*FOLDERS, _content_folder(root))]
+    swap.require_replaceable(out, inputs)
+    choices.progress("Waiting for another build to end")
+    with swap.lock(root), swap.claimed(out):
+        choices.progress("Reading the publication")
+        with stopping(problems, strict=strict):
+            assembly = Assembly(root, problems, choices)
+        with stopping(problems, strict=strict):
+            site = _site(assembly, slow_files=True)
+        choices.progress("Writing the site")
+        # Files may have been put there during the build.
+        swap.require_replaceable(out, inputs)
+        swap.publish(out, site.write)
+    return site
+
+
+def _content_folder(root: Path) -> str:
+    """A fault in the settings is left for the build to report with the others."""
+    with Problems().collecting():
+        return settings.load(root).docs_dir
+    return "content"
+
+
+def check(root: Path, problems: Problems, choices: Choices) -> Edition:
+    """Does all that a build does but make images and PDFs, and reads the drafts too. Records every problem."""
+    settings.require_publication(root)
+    with swap.lock(root):
+        assembly = Assembly(root, problems, choices, check_drafts=True)
+        with problems.collecting():
+            if problems.errors:
+                # Pages may still have faults of their own, but links to a benchmark that failed would all be dead.
+                assembly.output()
+            else:
+                _site(assembly, slow_files=False)
+    return assembly.edition
+
+
+def report(root: Path, out: Path, problems: Problems, choices: Choices, *, strict: bool = False) -> list[Path]:
+    """Writes each PDF under a name made of its address on the site."""
+    settings.require_publication(root)
+    with swap.lock(root), stopping(problems, strict=strict):
+        assembly = Assembly(root, problems, choices)
+    with stopping(problems), assembly.making(reports.jobs(assembly.edition)) as made:
+        files = made()
+    out.mkdir(parents=True, exist_ok=True)
+    paths = {out / address.replace("/", "_"): data for address, data in files.items()}
+    for path, data in paths.items():
+        path.write_bytes(data)
+    return list(paths)

@@ -1,0 +1,118 @@
+"""Replaces a published site in one step, so that a kill, a full disk or a second build leaves the old or the new."""
+
+import ctypes
+import errno
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from sitegen.errors import InputError, Problem
+
+# They belong to the host or to git, and pass from each site to the next.
+KEPT = (".git", ".gitignore", "CNAME")
+MARK = b"# Built by sitegen, which replaces this folder whole."
+DOTFILES = {
+    # GitHub Pages would otherwise run Jekyll over the site.
+    ".nojekyll": b"",
+    ".gitattributes": MARK + b"\n# The files are hashed, so git must not change their line ends.\n* -text\n",
+}
+AT_FDCWD, RENAME_EXCHANGE = -100, 2
+
+
+def _beside(out: Path, ending: str) -> Path:
+    return out.with_name(f".{out.name}.{ending}")
+
+
+def _lock_of(out: Path) -> FileLock:
+    # A singleton can be taken again by the thread that holds it.
+    return FileLock(_beside(out, "lock"), is_singleton=True)
+
+
+@contextmanager
+def lock(root: Path) -> Iterator[None]:
+    """Held by whatever reads or writes a publication's releases and site. The system frees it if the process dies."""
+    with ExitStack() as held:
+        # Nobody can write a release into a folder that is missing or read-only.
+        if os.access(root, os.W_OK):
+            held.enter_context(_lock_of(root.resolve() / "site"))
+        yield
+
+
+def is_ours(folder: Path) -> bool:
+    mark = folder / ".gitattributes"
+    return mark.is_file() and mark.read_bytes().startswith(MARK)
+
+
+def require_replaceable(out: Path, inputs: list[Path]) -> None:
+    """`inputs` are the folders that the build reads."""
+    real, cause = out.resolve(), ""
+    if any(real.is_relative_to(path.resolve()) or path.resolve().is_relative_to(real) for path in inputs):
+        cause = "The site would overlap the publication's own files."
+    elif real.exists() and not is_ours(real) and set(os.listdir(real)) - {*KEPT, ".DS_Store"}:  # noqa: PTH208
+        cause = "This folder holds files that sitegen did not make, and a build would delete them."
+    if cause:
+        raise InputError(Problem("not ours", cause, "Name an empty or new folder with --out.", str(out)))
+
+
+def _exchange(one: Path, other: Path) -> bool:
+    """Swap two folders atomically. False where the system or the file system cannot."""
+    call = getattr(ctypes.CDLL(None, use_errno=True), "renameat2", None) if sys.platform == "linux" else None
+    if call is None:
+        return False
+    if call(AT_FDCWD, os.fsencode(one), AT_FDCWD, os.fsencode(other), RENAME_EXCHANGE) == 0:
+        return True
+    if (code := ctypes.get_errno()) in (errno.EINVAL, errno.ENOSYS, errno.EOPNOTSUPP, errno.EPERM):
+        return False
+    raise OSError(code, os.strerror(code), str(other))
+
+
+def _settle(out: Path) -> None:
+    """Finish or undo a swap from any point at which it stopped, and clear what it left."""
+    new, old = _beside(out, "new"), _beside(out, "old")
+    if old.is_dir() and not out.exists():
+        old.rename(out)
+    for leftover in (new, old):
+        # A repository is moved, not copied, so it is the one thing here that must not be deleted.
+        if os.path.lexists(leftover / ".git"):
+            out.mkdir(exist_ok=True)
+            (leftover / ".git").rename(out / ".git")
+        if leftover.is_dir():
+            shutil.rmtree(leftover)
+
+
+@contextmanager
+def claimed(out: Path) -> Iterator[None]:
+    """Lock a site's folder, and recover it from a build that was killed."""
+    real = out.resolve()
+    real.parent.mkdir(parents=True, exist_ok=True)
+    with _lock_of(real):
+        _settle(real)
+        yield
+
+
+def publish(out: Path, write: Callable[[Path], None]) -> None:
+    """`write` fills a folder beside `out`, which then takes its place. Call it within `claimed`."""
+    out = out.resolve()
+    new = _beside(out, "new")
+    try:
+        new.mkdir()
+        for name in KEPT:
+            if name != ".git" and (out / name).is_file():
+                shutil.copyfile(out / name, new / name)
+        write(new)
+        for name, data in DOTFILES.items():
+            (new / name).write_bytes(data)
+        if not out.exists():
+            new.rename(out)
+            return
+        shutil.copymode(out, new)
+        if not _exchange(new, out):
+            out.rename(_beside(out, "old"))
+            new.rename(out)
+    finally:
+        _settle(out)

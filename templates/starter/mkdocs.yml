@@ -1,0 +1,18 @@
+site_name: %NAME%
+# site_description: One sentence, for search engines and link previews.
+# Citations, link previews, the feed and the sitemap need the site's address.
+# site_url: https://example.org/benchmarks/
+docs_dir: content
+
+theme:
+  name: material
+
+plugins:
+  - sitegen:
+      # publisher: Who publishes the site, for citations
+      # licence: CC BY 4.0
+      # contact: https://example.org/contact
+      # crisis:
+      #   - text: Find a helpline in your country at findahelpline.com
+      #     url: https://findahelpline.com
+      reports: true
