@@ -1,26 +1,36 @@
 """The conflicts of interest that follow from what is disclosed."""
 
+import difflib
+import re
 from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
+from sitegen.config import disclosures
 from sitegen.config.disclosures import INTERESTS, UNDIRECTED, Interest
 from sitegen.config.fields import first_day
-from sitegen.config.publication import Publication
+from sitegen.config.publication import RESULTS, Publication
+from sitegen.errors import Problem, suggest
 from sitegen.history import declared
 from sitegen.history.declared import Declarant, Declared, System, sponsors
 from sitegen.inference.schema import finish
 
-__all__ = ["derive", "is_current", "phrase", "sponsors", "table"]
+__all__ = ["derive", "is_current", "phrase", "sponsors", "table", "warnings"]
 
 DOES = {"sponsor": "sponsors", "author": "is an author of", "publisher": "publishes", "rater": "rates for"}
 WORK = {"judge": "grades the responses", "simulator": "plays the user"}
+LEGAL_FORM = re.compile(r"[\s,]+(inc|incorporated|llc|ltd|limited|pbc|plc|corp|corporation|gmbh|sas)\.?$")
 # The party, the kind, the role and the sentence.
 Conflict = tuple[str, str, str, str]
 
 
+def _bare(name: str) -> str:
+    """Case, punctuation and legal form do not make another company."""
+    return re.sub(r"[\W_]+", "", LEGAL_FORM.sub("", name.casefold())) or name
+
+
 def _same(developer: str | None, *names: str | None) -> bool:
-    return bool(developer) and any(name and name.casefold() == str(developer).casefold() for name in names)
+    return developer is not None and any(name and _bare(name) == _bare(developer) for name in names)
 
 
 def is_current(interest: Interest, facts: Declared) -> bool:
@@ -82,3 +92,23 @@ def derive(facts: Declared) -> pd.DataFrame:
 
 def table(publication: Publication, benchmark_id: str, models: Iterable[str]) -> pd.DataFrame:
     return derive(declared.of(publication, benchmark_id, list(models)))
+
+
+def warnings(publication: Publication, tested: set[str]) -> Iterator[Problem]:
+    """A misspelt developer or model would hide a conflict without a sound. `tested` holds every scored model."""
+    registry, shown = publication.models, f"{RESULTS}/{disclosures.FILE}"
+    developers = {_bare(model.developer): model.developer for model in registry.root.values() if model.developer}
+    parties = publication.disclosures.parties
+    interests = [interest for party in parties.values() for interest in party.interests or ()]
+    named = {name: f"{RESULTS}/{id}" for id, config in publication.benchmarks.items() for name in config.sponsors or ()}
+    named |= {party.name or key: shown for key, party in parties.items() if _bare(key) not in developers}
+    named |= {interest.organisation: shown for interest in interests if interest.organisation}
+    for name, file in named.items():
+        if _bare(name) not in developers and (close := difflib.get_close_matches(_bare(name), developers, 1, 0.85)):
+            cause = f"{name!r} is not the developer {developers[close[0]]!r}, so no conflict follows from it."
+            yield Problem("near miss", cause, "If they are one, spell it as models.yml does.", file, warning=True)
+    known = sorted({*tested, *registry.root})
+    for model in (model for interest in interests for model in interest.models):
+        if registry.resolve(model) not in known:
+            fix = suggest(model, known) or "Remove it."
+            yield Problem("near miss", f"An interest names the unknown model {model!r}.", fix, shown, warning=True)

@@ -25,7 +25,7 @@ class System(Stored):
 
 class Declarant(Stored):
     name: str
-    also: list[str] = []
+    also: list[str] = Field(default=[])
     """The party's key in disclosures.yml, where it has another name, since a developer may be spelt either way."""
     roles: list[Role]
     declared: Date | None = None

@@ -11,7 +11,7 @@ from sitegen.config import corrections
 from sitegen.config.corrections import Correction
 from sitegen.config.publication import RESULTS, Publication
 from sitegen.errors import Problem, Problems, suggest
-from sitegen.history import changes, manifest, store
+from sitegen.history import changes, conflicts, manifest, store
 from sitegen.history.manifest import RELEASES, Withdrawal
 from sitegen.history.result import Result
 from sitegen.history.store import Release
@@ -70,8 +70,7 @@ def _named(release: Release, given: str) -> list[str]:
         for address in release.manifest.files
         if name in (address, release.manifest.place(address))
         or address.startswith(f"{name}/")
-        or (f"{release.name}/{address}/".startswith(f"{name}/")
-        and "/" in name)
+        or (f"{release.name}/{address}/".startswith(f"{name}/") and "/" in name)
     ]
 
 
@@ -182,6 +181,7 @@ def _warning(latest: Release, benchmark_id: str, models: list[str]) -> Problem:
 
 def load(publication: Publication, results: Mapping[str, Result], problems: Problems) -> History:
     """A damaged record is reported in `problems`, and nothing is read from it."""
+    problems.add(*conflicts.warnings(publication, {model for each in results.values() for model in each.models}))
     before = len(problems.errors)
     releases = store.releases(publication.root, problems)
     withdrawn = withdraw(releases, publication.corrections)

@@ -1,11 +1,11 @@
 """config.json: the configuration that was run, cut down to what scoring needs and the publisher does not withhold."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sitegen.config.benchmark import Benchmark
 from sitegen.history.manifest import FORMAT, Digest, Stored
-from sitegen.readers.judgments import Loaded
+from sitegen.readers.judgments import SourceFile
 from sitegen.version import RULES, VERSION
 
 FILE = "config.json"
@@ -41,15 +41,15 @@ def _method(options: dict[str, Any], withhold: set[str]) -> dict[str, Any]:
     return kept | {"axes": {key: {"name": axis.get("name")} for key, axis in options["axes"].items()}}
 
 
-def of(config: Benchmark, loaded: Loaded, makers: Mapping[str, str]) -> Resolved:
+def of(config: Benchmark, files: list[SourceFile], models: Iterable[str], makers: Mapping[str, str]) -> Resolved:
     values = config.model_dump(mode="json", include={*IDENTITY, *SCORING, "withhold"}, exclude_none=True)
     values["method"] = _method(values["method"], set(config.withhold))
     if "labels" in config.withhold:
         del values["failure_groups"]
-    involved = {*loaded.frame["model"].unique(), *(config.judges or ())}
+    involved = {*models, *(config.judges or ())}
     # A file may be named after a label or an item.
     sources = [
         Source(path=f"source-{number}" if config.withhold else file.path, format=file.format, sha256=file.sha256)
-        for number, file in enumerate(loaded.sources, 1)
+        for number, file in enumerate(files, 1)
     ]
     return Resolved(benchmark=values, makers={k: makers[k] for k in sorted(makers) if k in involved}, sources=sources)

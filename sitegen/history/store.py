@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import pandas as pd
+from pydantic import Field
 
 from sitegen.config.fields import Day
 from sitegen.errors import InputError, Problem, Problems
@@ -27,7 +28,7 @@ class Index(Stored):
     """A second witness: whoever edits a release and its manifest together still differs from this."""
 
     format: int = manifest.FORMAT
-    releases: list[Entry] = []
+    releases: list[Entry] = Field(default=[])
 
 
 @dataclass(frozen=True)

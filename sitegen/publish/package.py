@@ -63,7 +63,7 @@ def benchmark_files(
     if config.ships_rows:
         parts = _parts(_shipped_rows(loaded.frame, config))
         files |= {f"judgments-{number}.csv.gz": part for number, part in enumerate(parts, 1)}
-    files[resolved.FILE] = manifest.dump(resolved.of(config, loaded, makers))
+    files[resolved.FILE] = manifest.dump(resolved.of(config, loaded.sources, loaded.frame["model"].unique(), makers))
     return {f"data/{id}/{name}": data for name, data in files.items()}
 
 
@@ -139,7 +139,7 @@ def _manifest(edition: Edition, hashes: Hashes) -> Manifest:
         format=manifest.FORMAT,
         sitegen=VERSION,
         rules=RULES,
-        release=stamp and Frozen(name=stamp.name, date=stamp.date, number=len(edition.history.releases) + 1),
+        release=Frozen(name=stamp.name, date=stamp.date, number=len(edition.history.releases) + 1) if stamp else None,
         benchmarks={
             id: Board(
                 title=result.config.title,

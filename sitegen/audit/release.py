@@ -1,0 +1,115 @@
+"""Freezes a publication under releases/NAME, once and for good."""
+
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from sitegen.audit import sharing
+from sitegen.config import benchmark, corrections
+from sitegen.config.publication import RESULTS
+from sitegen.errors import InputError, Problem, Problems
+from sitegen.history import conflicts, manifest, record, store
+from sitegen.history.manifest import RELEASES, SHARED
+from sitegen.pages.values import Edition, Stamp
+from sitegen.publish import assemble, swap
+
+NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,38}[A-Za-z0-9])?")
+# Windows keeps the first of these for devices, whatever follows the dot. The folder of releases uses the others.
+RESERVED = re.compile(rf"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?|{SHARED}|index(\..*)?", re.IGNORECASE)
+STAGING = ".staging"
+# Git must never convert the line endings of a file whose hash is on record.
+ATTRIBUTES = b"* -text\n"
+
+
+def _check_name(name: str, folder: Path) -> None:
+    if not NAME.fullmatch(name) or RESERVED.fullmatch(name):
+        fix = "Use up to 40 letters, digits, dots and hyphens, such as 2026-03 or v1.1."
+        raise InputError(Problem("bad name", f"{name!r:.80} cannot name a release's folder on every system.", fix))
+    for path in folder.glob("*"):
+        if path.name.casefold() == name.casefold():
+            cause = f"There is a release {path.name} already, and a release is never overwritten."
+            raise InputError(Problem("release exists", cause, "Choose another name.", f"{RELEASES}/{path.name}"))
+
+
+def stubs(edition: Edition, date: str) -> str:
+    """What corrections.yml lacks, ready to paste."""
+    history = edition.history
+    entries = [record.stub(history.releases[-1].name, id, models, date) for id, models in history.uncorrected.items()]
+    return "\n".join([*([] if edition.publication.corrections or not entries else ["corrections:"]), *entries])
+
+
+def _refusals(edition: Edition, date: str) -> Iterator[Problem]:
+    publication, history, file = edition.publication, edition.history, f"{RESULTS}/{corrections.FILE}"
+    if not edition.results:
+        yield Problem("nothing to release", "There is no benchmark, or only drafts.", "Add one with 'sitegen add'.")
+    if history.releases and date < (latest := history.releases[-1]).date:
+        cause = f"The date {date} is before that of the last release, {latest.name} of {latest.date}."
+        yield Problem("bad date", cause, "Give a later --date.")
+    for id, result in edition.results.items():
+        if result.config.method.name != "reported" and conflicts.sponsors(publication, id) is None:
+            fix = "Add 'sponsors:' with their names. 'sponsors: []' declares that nobody paid."
+            yield Problem(
+                "funding", "Who paid for this benchmark is not declared.", fix, f"{RESULTS}/{id}/{benchmark.FILE}"
+            )
+    if history.uncorrected:
+        cause = f"Figures of the release {history.releases[-1].name} have changed or gone, and no correction says why."
+        fix = f"Add this to the file, with the reason. 'sitegen diff' shows what moved.\n\n{stubs(edition, date)}\n"
+        yield Problem("refused", cause, fix, file)
+
+
+def _leaks(files: Mapping[str, bytes], edition: Edition) -> Iterator[Problem]:
+    leaked = {entry.sha256 for entry in edition.history.withdrawn.values()}
+    for place, data in files.items() if leaked else ():
+        if manifest.digest(data) in leaked:
+            cause = f"The release would publish {place.split('/', 1)[1]} again, which a correction withdrew."
+            yield Problem("withdrawn file", cause, "Remove what leaked from its source, or withhold it.")
+
+
+def _replace(path: Path, data: bytes, staging: Path) -> None:
+    """The file appears whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    (staging / "file").write_bytes(data)
+    (staging / "file").replace(path)
+
+
+def _commit(root: Path, name: str, files: Mapping[str, bytes]) -> None:
+    """The rename is the release. Before it there are only spare shared files; after it, only the index to write."""
+    folder = root / RELEASES
+    staging = folder / STAGING
+    shutil.rmtree(staging, ignore_errors=True)
+    (staging / "release").mkdir(parents=True)
+    try:
+        if not (folder / ".gitattributes").exists():
+            _replace(folder / ".gitattributes", ATTRIBUTES, staging)
+        for place, data in files.items():
+            top, _, address = place.partition("/")
+            if top != SHARED:
+                (path := staging / "release" / address).parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+            elif not (folder / place).is_file() or (folder / place).read_bytes() != data:
+                _replace(folder / place, data, staging)
+        (staging / "release").rename(folder / name)
+        _replace(folder / store.INDEX, store.index(store.releases(root, Problems())), staging)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def release(root: Path, name: str, date: str, problems: Problems) -> Path:
+    """Gives the new folder. Warnings stay in `problems`."""
+    with swap.lock(root):
+        _check_name(name, root / RELEASES)
+        edition = assemble.edition(root, problems)
+        problems.found = [problem for problem in problems.found if problem.kind != record.UNCORRECTED]
+        problems.add(*_refusals(edition, date))
+        problems.stop_on_errors()
+        frozen = assemble.frozen_files(root, Stamp(name, date), problems)
+        files = sharing.arrange(frozen, edition.publication.settings.base_url)
+        problems.add(*_leaks(files, edition))
+        problems.stop_on_errors()
+        try:
+            _commit(root, name, files)
+        except OSError as error:
+            fix = "Free some space, or check the folder's permissions, and try again."
+            raise InputError(Problem("cannot write", f"{error.strerror}.", fix, RELEASES)) from None
+    return root / RELEASES / name

@@ -1,0 +1,128 @@
+"""Who paid, who judged, what each party declares, and the conflicts that follow."""
+
+from dataclasses import dataclass, field
+
+from sitegen.config.disclosures import Interest
+from sitegen.history import conflicts, declared
+from sitegen.history.declared import Declarant, Declared, State, System
+from sitegen.pages import text
+from sitegen.pages.board import Board
+from sitegen.pages.site import Site
+
+TIES = {
+    **dict.fromkeys(declared.ROLES, "Is this developer"),
+    "judge": "Makes a judge",
+    "simulator": "Makes a simulator",
+    "api_credits": "API credits",
+}
+
+
+@dataclass
+class Party:
+    """One party across benchmarks. `ties` are per developer."""
+
+    name: str
+    state: State = "not declared"
+    declared: str | None = None
+    roles: dict[str, list[Board]] = field(default_factory=dict)
+    interests: dict[str, bool] = field(default_factory=dict)
+    ties: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def is_silent_author(self) -> bool:
+        """A paper may have dozens, and one sentence says the same of them all."""
+        return self.state == "not declared" and list(self.roles) == ["author"] and not self.ties
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One benchmark. `conflicts` gives each model's sentences."""
+
+    board: Board
+    judges: str | None
+    simulators: str | None
+    conflicts: dict[str, list[str]]
+    silent: list[str]
+    no_developer: list[str]
+
+
+@dataclass(frozen=True)
+class Group:
+    synthetic: bool
+    entries: list[Entry]
+    parties: list[Party]
+    developers: list[str]
+
+
+def _systems(systems: dict[str, System] | None) -> str | None:
+    if systems is None:
+        return None
+    return ", ".join(f"{one.name} (maker: {one.developer or 'not stated'})" for one in systems.values())
+
+
+def _entry(board: Board, facts: Declared) -> Entry:
+    return Entry(
+        board,
+        _systems(facts.judges),
+        _systems(facts.simulators),
+        {model: found for model in board.models if (found := board.conflicts(model))},
+        [party.name for party in facts.parties if party.interests is None],
+        [model.name for model in facts.models.values() if not model.developer],
+    )
+
+
+def _said(interest: Interest, facts: Declared) -> str:
+    only = text.plain(text.series([facts.models[model].name for model in interest.models], 20))
+    return f"Declares {conflicts.phrase(interest, facts)}{f', for {only}' if only else ''}. {interest.note}".strip()
+
+
+def _add(party: Party, given: Declarant, board: Board, facts: Declared, on: str | None) -> None:
+    # A party may have interests in one benchmark and none in another.
+    if party.state != "declared":
+        party.state, party.declared = declared.state(given, on, facts.fresh_for_months), given.declared
+    for role in given.roles:
+        party.roles.setdefault(role, []).append(board)
+    for interest in given.interests or ():
+        said = _said(interest, facts)
+        party.interests[said] = party.interests.get(said, False) or conflicts.is_current(interest, facts)
+
+
+def _group(boards: list[Board], synthetic: bool, on: str | None) -> Group:
+    parties, entries, developers = dict[str, Party](), [], set[str]()
+    for board in boards:
+        facts = declared.of(board.edition.publication, board.id, board.models)
+        entries.append(_entry(board, facts))
+        developers |= {model.developer for model in facts.models.values() if model.developer}
+        for given in facts.parties:
+            _add(parties.setdefault(given.name.casefold(), Party(given.name)), given, board, facts, on)
+    for board in boards:
+        for row in board["conflicts"]:
+            party = parties.setdefault(row["party"].casefold(), Party(row["party"]))
+            developers.add(developer := board.developer(row["model"]) or board.name(row["model"]))
+            ties, tie = party.ties.setdefault(developer, []), TIES.get(row["kind"]) or text.humane(row["kind"])
+            ties += [] if tie in ties else [tie]
+    return Group(synthetic, entries, list(parties.values()), sorted(developers, key=str.casefold))
+
+
+def as_of(site: Site) -> str | None:
+    """The release's date. No output reads the clock, so an unreleased site takes the latest date that it knows."""
+    if site.edition.frozen:
+        return site.edition.frozen.date
+    dates = [board.config.date or board.config.published for board in site.boards.values()]
+    return max(filter(None, [*dates, *(release.date for release in site.edition.history.releases)]), default=None)
+
+
+def add(site: Site) -> None:
+    on, groups = as_of(site), []
+    for synthetic in (False, True):
+        if boards := [board for board in site.boards.values() if board.config.synthetic == synthetic]:
+            groups.append(_group(boards, synthetic, on))
+    site.page(
+        "disclosures/",
+        "record/disclosures.html",
+        "Disclosures",
+        description="Who paid for each benchmark, which models judged it, and the conflicts of interest that follow.",
+        groups=groups,
+        on=on,
+        rules=site.edition.publication.disclosures,
+    )
