@@ -33,7 +33,7 @@ def plain(table: pd.DataFrame) -> str:
     if table.empty:
         return "This table has no rows for this benchmark.\n"
     columns = {str(name): ["" if pd.isna(cell) else str(cell) for cell in cells] for name, cells in table.items()}
-    return "\n".join([*_aligned(columns, set(table.select_dtypes(exclude="number"))), ""])
+    return "\n".join([*_aligned(columns, set(table.select_dtypes(exclude="number").columns)), ""])
 
 
 def _overall(table: pd.DataFrame, measure: str) -> dict[str, Row]:

@@ -24,6 +24,7 @@ from sitegen.pages.values import Page
 from sitegen.publish import assemble, indexes, swap
 
 ASIDE = ".mkdocs-site"
+SEARCH = "material/search"
 log = plugins.get_plugin_logger("sitegen")
 
 
@@ -58,7 +59,8 @@ def _root(config: MkDocsConfig) -> Path:
 def _material(config: MkDocsConfig) -> Theme:
     """The publisher's options for Material, less what would call another host or break under a sub-path."""
     given = config.theme if config.theme.name == "material" else Theme("material")
-    theme = Theme("material", **{key: given[key] for key in given if key not in ("name", "locale")} | {"font": False})
+    theme = Theme("material")
+    theme.update({key: given[key] for key in given if key != "locale"}, font=False)
     own = (_root(config) / "templates" / "theme", given.custom_dir, render.TEMPLATES / "theme")
     theme.dirs[:0] = [str(folder) for folder in own if folder and Path(folder).is_dir()]
     theme.static_templates.clear()
@@ -80,7 +82,13 @@ class Plugin(plugins.BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         """The options are checked with the rest of the settings, where a fault has its line."""
         return super().load_config({}, config_file_path)
 
+    @plugins.event_priority(100)
     def on_config(self, config: MkDocsConfig) -> None:
+        # The theme shows its search box when this plugin is there. The index is ours, so the plugin stays idle.
+        if SEARCH in config.plugins:
+            config.plugins[SEARCH].config["enabled"] = False
+        else:
+            config.plugins[SEARCH] = plugins.BasePlugin()
         config.theme, config.nav, config.use_directory_urls = _material(config), None, True
         config.repo_url = config.repo_name = config.edit_uri = None
         config.site_name = escape(config.site_name)

@@ -45,6 +45,6 @@ class Preview(LiveReloadServer):
     def run(self) -> None:
         self._watch_inputs()
         try:
-            self.serve()
+            self.serve()  # type: ignore[no-untyped-call]
         finally:
             self.shutdown()

@@ -1,0 +1,158 @@
+"""The cache saves work, never changes a byte, and never outlives what it was made from."""
+
+import os
+import time
+from collections import Counter
+
+import pytest
+
+from sitegen import version
+from sitegen.pages import render
+from sitegen.publish import assemble, cache, scoring
+from sitegen.publish.cache import Cache, Entry
+from tests.publish import sample
+from tests.publish.sample import differing, edit, tree, write
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("SITEGEN_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache" / "entries"
+
+
+@pytest.fixture
+def work(monkeypatch):
+    """Counts each kind of slow work that is really done."""
+    done = Counter()
+
+    def counted(module, name):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *arguments: done.update([name]) or real(*arguments))
+
+    counted(scoring, "_computed")
+    counted(render, "evidence")
+    counted(Cache, "put")
+    return done
+
+
+def test_after_editing_a_page_nothing_slow_is_redone_and_no_byte_differs(tmp_path, cli, work):
+    root = sample.publication(tmp_path / "publication", reports=True)
+    edit(root / "results/replies/judgments.csv", "aster,t0,low,c1,empathy,5,1", "aster,t0,low,c1,empathy,5,")
+    cold = cli("build", root).stderr
+    assert work["_computed"] == work["evidence"] == 1
+    work.clear()
+    write(root / "content/index.md", "Another sentence.")
+    warm = cli("build", root).stderr
+    assert not work
+    assert "not rated" in cold
+    assert warm.splitlines()[:-1] == cold.splitlines()[:-1]
+    cli("build", root, "--no-cache", "--out", tmp_path / "fresh")
+    assert differing(tree(root / "site"), tree(tmp_path / "fresh")) == []
+
+
+def same_size_and_time(root):
+    before = (path := root / "results/replies/judgments.csv").stat()
+    path.write_bytes(path.read_bytes().replace(b"empathy,5,1", b"empathy,5,0", 1))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+CHANGES = {
+    "a verdict": same_size_and_time,
+    "a new file": lambda root: sample.write_rows(root / "results/replies/more.csv", sample.judgments(["cedar"])),
+    "the method": lambda root: edit(root / "results/replies/benchmark.yml", "rubric", "{name: rubric, clip: mean}"),
+    "a model's name": lambda root: write(root / "results/models.yml", "aster: {name: Aster One, developer: Fernhill}"),
+    "the settings": lambda root: edit(root / "mkdocs.yml", "Synthetic", "Renamed"),
+    "a new page": lambda root: write(root / "content/about.md", "# About\n\nText."),
+    "a new benchmark": lambda root: sample.add_benchmark(root, "second"),
+}
+
+
+def test_no_change_of_input_is_missed(root, tmp_path, cli):
+    cli("build", root)
+    for name, change in CHANGES.items():
+        before = tree(root / "site")
+        change(root)
+        cli("build", root)
+        assert differing(before, tree(root / "site")), name
+    # A stale entry from any step would still be here.
+    cli("build", root, "--no-cache", "--out", tmp_path / "fresh")
+    assert differing(tree(root / "site"), tree(tmp_path / "fresh")) == []
+
+
+@pytest.mark.parametrize("name", ["a verdict", "a new file", "the method", "a model's name"])
+def test_each_input_alone_changes_the_key(root, name):
+    def key():
+        return scoring.inputs_key(assemble.publication.load(root, assemble.Problems()), "replies")
+
+    before = key()
+    CHANGES[name](root)
+    assert key() != before
+
+
+def test_a_template_or_a_version_redoes_the_work(root, cli, work, monkeypatch):
+    cli("check", root)
+    write(root / "templates/extra.html", "")
+    cli("check", root)
+    assert (work["_computed"], work["evidence"]) == (1, 2)
+    monkeypatch.setattr(version, "RULES", 99)
+    cli("check", root)
+    assert (work["_computed"], work["evidence"]) == (2, 3)
+
+
+def test_the_code_and_each_library_are_in_the_key(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "PACKAGE", tmp_path)
+    keys = {cache.code_key.__wrapped__()}
+    for name in ("methods/rubric.py", "presets/vera.yml"):
+        write(tmp_path / name, "changed")
+        keys.add(cache.code_key.__wrapped__())
+    assert "absent" not in map(cache._installed, cache.LIBRARIES)
+    monkeypatch.setattr(cache, "_installed", lambda _: "0.0")
+    assert len(keys | {cache.code_key.__wrapped__()}) == 4
+
+
+def test_damage_to_any_byte_is_a_miss_or_harmless(root, folder):
+    store, entry = Cache(root), Entry({"a.csv": b"57.0", "b.csv": b"31.0"}, {"warnings": ["x"]})
+    store.put("name", entry)
+    (path,) = folder.iterdir()
+    whole = path.read_bytes()
+    assert store.get("name") == entry
+    for at in range(len(whole)):
+        for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]):
+            path.write_bytes(damaged)
+            assert store.get("name") in (None, entry)
+
+
+def test_a_damaged_cache_is_rebuilt(root, cli, folder, work):
+    cli("build", root)
+    before = tree(root / "site")
+    for path in folder.iterdir():
+        path.write_bytes(path.read_bytes()[:100])
+    cli("build", root)
+    assert work["_computed"] == 2
+    assert differing(before, tree(root / "site")) == []
+
+
+def test_a_cache_inside_the_publication_or_out_of_reach_is_not_used(root, tmp_path, monkeypatch):
+    write(tmp_path / "a-file", "")
+    before = tree(tmp_path)
+    for place in (root / ".cache", tmp_path / "a-file" / "cache"):
+        monkeypatch.setenv("SITEGEN_CACHE", str(place))
+        (store := Cache(root)).put("name", Entry({}))
+        store.prune()
+        assert store.get("name") is None
+    assert tree(tmp_path) == before
+
+
+def test_pruning_drops_the_old_then_the_least_used_and_only_its_own(root, folder, monkeypatch):
+    store = Cache(root)
+    for name, days in (("ancient", 40), ("idle", 2), ("used", 3), ("recent", 1)):
+        store.put(name, Entry({"file": bytes(10_000)}))
+        os.utime(store._path(name), (time.time() - days * 86_400,) * 2)
+    write(folder / "notes.txt", "")
+    os.utime(folder / "notes.txt", (0, 0))
+    store.get("used")
+    store.prune()
+    assert not store._path("ancient").exists()
+    monkeypatch.setattr(cache, "MOST_BYTES", 25_000)
+    store.prune()
+    assert set(folder.iterdir()) == {store._path("used"), store._path("recent"), folder / "notes.txt"}
