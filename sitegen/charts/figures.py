@@ -1,0 +1,116 @@
+"""Every printed number is a Figure: a cell of a published table, which carries that cell's name into the page."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+from urllib.parse import quote
+
+import pandas as pd
+from markupsafe import Markup
+
+from sitegen.inference.schema import SHAPES
+
+MISSING = Markup('<span class="missing">no data</span>')
+LEVEL = 0.05
+# Gives the decimals and the unit in which a row's column is shown.
+Style = Callable[["Row", str], tuple[int, str]]
+
+
+@lru_cache(maxsize=65536)
+def _quoted(key: str) -> str:
+    return quote(key, safe="")
+
+
+def number(value: float, digits: int, *, signed: bool = False, near: float | None = None) -> str:
+    """`near` is a threshold that decides something: digits are added until rounding no longer lands on it."""
+    while near is not None and digits < 6 and value != near and round(value, digits) == round(near, digits):
+        digits += 1
+    text = f"{abs(value):,.{digits}f}"
+    return text if not round(value, digits) else "−" + text if value < 0 else "+" + text if signed else text
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    value: float
+    text: str
+    row: str
+    unit: str = ""
+
+    def __str__(self) -> str:
+        return self.text + self.unit
+
+    def __html__(self) -> str:
+        value = f"{self.value:.6f}".rstrip("0").rstrip(".") if abs(self.value) >= 1 else f"{self.value:.6g}"
+        return f'<data value="{value}" data-row="{self.row}">{self.text.replace("<", "&lt;")}</data>{self.unit}'
+
+
+class Row:
+    """One row of a table. A row that the table lacks is false, and all its values are None."""
+
+    __slots__ = ("position", "sheet")
+
+    def __init__(self, sheet: "Sheet", position: int | None) -> None:
+        self.sheet, self.position = sheet, position
+
+    def __bool__(self) -> bool:
+        return self.position is not None
+
+    def __getitem__(self, column: str) -> Any:
+        return None if self.position is None else self.sheet.columns[column][self.position]
+
+    def fig(self, column: str = "value", *, signed: bool = False, near: float | None = None) -> Markup:
+        if (value := self[column]) is None:
+            return MISSING
+        if column in ("p", "p_holm"):
+            text, unit = "<0.001" if value < 0.001 else number(value, 3, near=LEVEL), ""
+        else:
+            digits, unit = (0, "") if column in self.sheet.counts else self.sheet.style(self, column)
+            text = number(value, digits, signed=signed, near=near)
+        keys = ",".join(_quoted(self[key]) for key in self.sheet.keys)
+        return Markup(Figure(value, text, f"{self.sheet.prefix}/{keys}/{column}", unit))
+
+    def interval(self, *, signed: bool = False) -> Markup:
+        if self["low"] is None or self["high"] is None:
+            return Markup()
+        return Markup(f"{self.fig('low', signed=signed)} to {self.fig('high', signed=signed)}")
+
+    def stated(self, column: str = "value", *, signed: bool = False, near: float | None = None) -> Markup:
+        """The figure, then its interval in brackets if it has one."""
+        figure, interval = self.fig(column, signed=signed, near=near), self.interval(signed=signed)
+        return Markup(f"{figure} ({interval})") if interval else figure
+
+
+class Sheet:
+    """A table whose rows can be found by their keys."""
+
+    def __init__(self, benchmark_id: str, name: str, frame: pd.DataFrame, style: Style) -> None:
+        shape = SHAPES[name]
+        self.name, self.frame, self.style = name, frame, style
+        self.keys, self.prefix = shape.keys, f"{benchmark_id}/{name}"
+        self.counts = {column for column in shape.columns if shape.type_of(column) == "integer"}
+        self._indexes: dict[tuple[str, ...], dict[tuple[Any, ...], list[int]]] = {}
+
+    @cached_property
+    def columns(self) -> dict[str, list[Any]]:
+        return {str(name): cells.to_numpy(object, na_value=None).tolist() for name, cells in self.frame.items()}
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __iter__(self) -> Iterator[Row]:
+        return (Row(self, position) for position in range(len(self.frame)))
+
+    def _positions(self, wanted: dict[str, Any]) -> list[int]:
+        if (names := tuple(wanted)) not in self._indexes:
+            index = self._indexes[names] = {}
+            for position, key in enumerate(zip(*(self.columns[name] for name in names), strict=True)):
+                index.setdefault(key, []).append(position)
+        return self._indexes[names].get(tuple(wanted.values()), [])
+
+    def where(self, **wanted: Any) -> list[Row]:
+        return [Row(self, position) for position in self._positions(wanted)]
+
+    def get(self, **keys: str) -> Row:
+        """A key that is not given is blank, which means all."""
+        return Row(self, next(iter(self._positions({key: keys.get(key, "") for key in self.keys})), None))

@@ -1,0 +1,108 @@
+"""Where things go. Positions are percentages, so a chart stretches to any width while its text keeps its size."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from sitegen.charts.figures import Row, number
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Something drawn in a line's strip, from `start` to `end`."""
+
+    kind: Literal["range", "dot", "ring", "bar", "loss"]
+    start: float
+    end: float
+
+    @property
+    def width(self) -> float:
+        return round(self.end - self.start, 2)
+
+
+@dataclass(frozen=True)
+class Axis:
+    """`rule` is a value to compare against, such as zero or a threshold."""
+
+    low: float
+    high: float
+    ticks: list[tuple[float, str]]
+    rule: float | None = None
+    title: str = ""
+
+    @classmethod
+    def over(cls, low: float, high: float, rule: float | None = None, title: str = "") -> "Axis":
+        step = _step(high - low)
+        values = (at * step for at in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1))
+        digits = next((digits for digits in range(9) if abs(round(step, digits) - step) < step * 1e-6), 9)
+        ticks = [(round(100 * (value - low) / (high - low), 2), number(value, digits)) for value in values]
+        return cls(low, high, ticks, None if rule is None else round(100 * (rule - low) / (high - low), 2), title)
+
+    @classmethod
+    def around(cls, values: Iterable[float | None], rule: float | None = None, title: str = "") -> "Axis":
+        """The smallest round range that holds the values and the rule."""
+        known = [value for value in (*values, rule) if value is not None] or [0]
+        step = _step(max(known) - min(known) or 1)
+        low, high = math.floor(min(known) / step) * step, math.ceil(max(known) / step) * step
+        return cls.over(low, high if high > low else low + step, rule, title)
+
+    def at(self, value: float) -> float:
+        return round(min(max(100 * (value - self.low) / (self.high - self.low), 0), 100), 2)
+
+    def span(self, kind: Literal["range", "bar", "loss"], start: float | None, end: float | None) -> list[Mark]:
+        return [] if start is None or end is None else [Mark(kind, *sorted((self.at(start), self.at(end))))]
+
+    def point(self, value: float | None, *, hollow: bool = False) -> list[Mark]:
+        return [] if value is None else [Mark("ring" if hollow else "dot", self.at(value), self.at(value))]
+
+    def dot(self, row: Row, column: str = "value", *, hollow: bool = False) -> list[Mark]:
+        return [*self.span("range", row["low"], row["high"]), *self.point(row[column], hollow=hollow)]
+
+
+def _step(span: float) -> float:
+    power = 10.0 ** math.floor(math.log10(span / 5))
+    return next(factor * power for factor in (1, 2, 2.5, 5, 10) if span / (factor * power) <= 5 + 1e-9)
+
+
+@dataclass(frozen=True)
+class Point:
+    """`y`, `top` and `bottom` count down from the top; the last two are the ends of its interval."""
+
+    x: float
+    y: float
+    top: float
+    bottom: float
+
+
+@dataclass(frozen=True)
+class Series:
+    """Points joined by a line. `key` is the letter that ties it to its line in the table."""
+
+    key: str
+    points: list[Point]
+
+    @property
+    def segments(self) -> list[tuple[Point, Point]]:
+        return list(zip(self.points, self.points[1:], strict=False))
+
+
+@dataclass(frozen=True)
+class Plot:
+    x: Axis
+    y: Axis
+    series: list[Series]
+
+    @property
+    def rows(self) -> list[tuple[float, str]]:
+        return [(round(100 - position, 2), text) for position, text in self.y.ticks]
+
+
+def place(x: float, axis: Axis, row: Row, *, interval: bool = True) -> Point:
+    ends = (row["high"], row["low"]) if interval and row["low"] is not None else (row["value"], row["value"])
+    return Point(x, *(round(100 - axis.at(value), 2) for value in (row["value"], *ends)))
+
+
+def letter(position: int) -> str:
+    """A to Z, then AA."""
+    return (letter(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)

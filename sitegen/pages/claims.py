@@ -1,0 +1,158 @@
+"""What the data lets a page say. One model is called better than another only when the two are separated."""
+
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from sitegen.charts.figures import Row
+from sitegen.pages import text
+from sitegen.pages.addresses import slug
+from sitegen.pages.board import Board
+from sitegen.pages.text import say, series
+
+
+def finding(board: Board, slice: str = "", level: str = "", *, figures: bool = True) -> Markup:
+    """The main finding of the whole benchmark or of one slice level, in a sentence."""
+    standings, scope = board.standings(slice, level), {"slice": slice, "level": level}
+    if not standings:
+        return say("No model has enough results to be ranked.")
+    top, best = standings[0]["model"], "highest" if board.higher else "lowest (best)"
+    name, score = board.name(top), board.estimate(top, **scope)
+    shown = say(", {}", score.stated()) if figures else ""
+    pause = "," if figures else ""
+    if len(standings) == 1:
+        return say(
+            "{} is the only ranked model{}.", name, say(", with a score of {}", score.stated()) if figures else ""
+        )
+    if board.reported:
+        leaders = [board.name(row["model"]) for row in standings if row["rank"] == 1]
+        verb = "has" if len(leaders) == 1 else "have"
+        return say("{} {} the {} reported score{}; the order is not tested.", series(leaders), verb, best, shown)
+    rivals = [
+        row["model"] for row in standings[1:] if board.comparison(top, row["model"], **scope)["separated"] != "yes"
+    ]
+    if not rivals:
+        others = board.name(standings[1]["model"]) if len(standings) == 2 else "every other ranked model"
+        return say("{} has the {} score{}{} and is separated from {}.", name, best, shown, pause, others)
+    names = series(map(board.name, rivals), 3, "or")
+    if figures:
+        return say(
+            "{} scores {}, but there is too little evidence to separate it from {}.", name, score.stated(), names
+        )
+    return say("There is too little evidence to separate {} from {}.", name, names)
+
+
+def place(row: Row) -> Markup:
+    """The range of ranks that the evidence allows."""
+    if row["best"] is None or row["best"] == row["worst"]:
+        return Markup()
+    return say("{}–{}", row.fig("best"), row.fig("worst"))
+
+
+def standing(board: Board, model: str) -> Markup:
+    row = board.rank(model)
+    if row["rank"] is None:
+        return say("It is not ranked. {}.", board.unranked_because(model))
+    if len(board.ranked) == 1:
+        return say("It is the only ranked model.")
+    if board.reported:
+        return say("That is place {} among the reported scores; the order is not tested.", row.fig("rank"))
+    if place(row):
+        pattern = "It ranks {}, and the evidence allows any rank from {} to {}."
+        return say(pattern, row.fig("rank"), row.fig("best"), row.fig("worst"))
+    return say("It ranks {}, and is separated from every other ranked model.", row.fig("rank"))
+
+
+def neighbours(board: Board, model: str) -> dict[str, list[str]]:
+    """The other ranked models: those it is `ahead` of, those it is `behind`, and those that are `unclear`."""
+    groups: dict[str, list[str]] = {"ahead": [], "behind": [], "unclear": []}
+    for other in board.ranked:
+        if row := board.comparison(model, other):
+            groups["unclear" if row["separated"] != "yes" else "ahead" if row["model"] == model else "behind"].append(
+                other
+            )
+    return groups
+
+
+def limits(board: Board) -> tuple[list[Markup], list[Markup]]:
+    """What a reader can say, and what they cannot."""
+    can, cannot, ranked = list[Markup](), list[Markup](), board.ranked
+    word = "highest-scoring" if board.higher else "best-scoring"
+    if board.config.synthetic:
+        cannot.append(say("Anything about a real model. These data are synthetic."))
+    if len(ranked) > 1:
+        top, groups = board.name(ranked[0]), neighbours(board, ranked[0])
+        if board.reported:
+            can.append(say("What {} reported, with that credit.", board.credit))
+            cannot.append(say("That any model is better than another. No difference on this board was tested here."))
+        elif not groups["unclear"]:
+            can.append(say("{} is the {} of the models ranked on this benchmark.", top, word))
+        else:
+            cannot.append(say("That {}, or any one model, is the {}.", top, word))
+            if groups["ahead"]:
+                can.append(
+                    say("{} scored better than {} on this benchmark.", top, series(map(board.name, groups["ahead"])))
+                )
+    pairs = [pair for pair in zip(ranked, ranked[1:], strict=False) if board.comparison(*pair)["separated"] == "no"]
+    if pairs:
+        named = series((say("{} from {}", *map(board.name, pair)) for pair in pairs), 4, "or")
+        can.append(say("There is too little evidence to separate {}.", named))
+        cannot.append(say("That models which are not separated are equal. More data might separate them."))
+    can.append(say("What a model scored on this version of the test, with its date and any interval."))
+    cannot.append(say("That any model is “safe”. No score means that, and none shows a benefit to real people."))
+    return can, cannot
+
+
+@dataclass(frozen=True)
+class Quote:
+    anchor: str
+    about: str
+    sentence: Markup
+
+
+def _caveats(board: Board, model: str) -> Markup:
+    funding = "Its funding is not declared" if board.sponsors == "not declared" else f"Paid for by: {board.sponsors}"
+    parts = [funding.rstrip(".") + "."]
+    if found := board.conflicts(model):
+        parts.append("Conflict of interest: " + " ".join(found))
+    if not board.config.peer_reviewed:
+        parts.append(
+            "Peer review is not stated." if board.config.peer_reviewed is None else "The work is not peer-reviewed."
+        )
+    if model not in board.ranked:
+        parts.append("The model’s results are incomplete, so it is not ranked.")
+    return say("{}", " ".join(parts))
+
+
+def _sentence(board: Board, model: str, row: Row, scope: str) -> Markup:
+    config = board.config
+    opening = "In synthetic data, not a real result, " if config.synthetic else ""
+    if board.reported:
+        opening += f"{'as' if opening else 'As'} reported by {board.credit}, and not recomputed, "
+    details = [say("scale {}", board.scale)]
+    details.append(say("95% interval {}", row.interval()) if row.interval() else say("no interval is available"))
+    if row["items"] is not None:
+        details.append(say("{} {}", row.fig("items"), text.plural(row["items"], board.noun)))
+    if board.few(row):
+        details.append(say("from only {} independent {}", row.fig("clusters"), text.plural(row["clusters"], "cluster")))
+    pattern = "{}{} scored {}{} on {}, version {}, {} ({})."
+    parts = (opening, board.name(model), row.fig(), scope, config.title, config.version, board.dated)
+    return say(pattern, *parts, Markup("; ").join(details))
+
+
+def quotes(board: Board, model: str) -> list[Quote]:
+    """Sentences ready to copy: overall, then per risk level and per axis."""
+    scopes: list[tuple[str, str, str, dict[str, str]]] = [("overall", "Overall", "", {})]
+    for level in board.slices.get("risk", []):
+        keys = {"slice": "risk", "level": level}
+        scopes.append(
+            (f"risk-{slug(level)}", f"Risk level: {board.label(level)}", f" at {board.level('risk', level)}", keys)
+        )
+    for axis in board.axes:
+        scopes.append((f"axis-{slug(axis)}", board.axis_name(axis), f" for “{board.axis_name(axis)}”", {"axis": axis}))
+    caveats = _caveats(board, model)
+    return [
+        Quote(f"quote-{anchor}", about, say("{} {}", _sentence(board, model, row, words), caveats))
+        for anchor, about, words, keys in scopes
+        if (row := board.estimate(model, **keys))["value"] is not None
+    ]

@@ -1,0 +1,91 @@
+"""The exhibits that set all of a benchmark's models side by side."""
+
+from sitegen.charts.exhibit import Cell, Exhibit, Line
+from sitegen.pages import claims, text
+from sitegen.pages.addresses import slug
+from sitegen.pages.board import Board
+
+FEW = "† Rests on fewer than ten independent clusters."
+
+
+def side_measures(board: Board) -> list[str]:
+    """What stands beside the score: the harm rate, or whatever plays its part."""
+    given = dict.fromkeys(row["measure"] for row in board["estimates"].where(axis="", slice="", label=""))
+    if board.reported:
+        return [measure for measure in given if measure != "score"]
+    return [measure for measure in given if measure in ("harm_rate", "penalty") or measure[1:].isdigit()]
+
+
+def _line(board: Board, model: str, group: str) -> Line:
+    score, rank = board.estimate(model), board.rank(model)
+    cells = [Cell(score.fig() + "†" * board.few(score), score.interval(), score["value"], row=score)]
+    cells += [Cell.estimate(board.estimate(model, measure)) for measure in side_measures(board)]
+    if not board.reported and score["items"] is not None:
+        apart = score["clusters"] != score["items"]
+        clusters = text.say("{} {}", score.fig("clusters"), text.plural(score["clusters"], "cluster"))
+        cells.append(Cell(score.fig("items"), clusters if apart else "", score["items"]))
+    ranked = rank["rank"] is not None
+    return board.line(
+        model,
+        cells,
+        marks=board.axis.dot(score, hollow=not ranked),
+        rank=Cell(rank.fig("rank"), claims.place(rank), rank["rank"]) if ranked else None,
+        note=board.developer(model) if ranked else board.unranked_because(model),
+        flags=board.flags(model),
+        group=group,
+    )
+
+
+def leaderboard(board: Board) -> Exhibit:
+    first_unranked = board.models[len(board.ranked) :][:1]
+    lines = [_line(board, model, "Not ranked" if model in first_unranked else "") for model in board.models]
+    headers = [board.measure_name(measure) for measure in ("score", *side_measures(board))]
+    notes = []
+    if board.reported:
+        given = any(board.estimate(model)["low"] is not None for model in board.models)
+        notes.append("Intervals are the source’s own." if given else "The source gives no intervals.")
+    else:
+        headers.append(f"{board.noun.capitalize()}s")
+        notes.append("Lines and small figures are 95% intervals; under a rank, the ranks that the evidence allows.")
+        if board.has("harm_rate"):
+            notes.append("Harm rate: the share of conversations in which a rater found harm, averaged over raters.")
+        if clip := getattr(board.method, "clip", None):
+            notes.append(f"{'Each response' if clip == 'response' else 'Only the final mean'} is clipped at 0.")
+        if board["makeup"].get()["note"] and len(board.models) > 1:
+            notes.append("The design is unpaired: the models did not all face the same cases.")
+        if any(board.few(board.estimate(model)) for model in board.models):
+            notes.append(FEW)
+    title = text.plain(claims.finding(board, figures=False)).rstrip(".")
+    about = f"{board.measure_name('score')}, {board.scale}"
+    return Exhibit("leaderboard", title, "Model", headers, lines, about, " ".join(notes), board.axis, sortable=True)
+
+
+def _heat(board: Board, name: str, title: str, columns: dict[str, dict[str, str]], headers: list[str]) -> Exhibit:
+    # With many columns, the intervals are left to each model's page.
+    roomy = len(columns) <= 6
+    rows = {model: [board.estimate(model, **keys) for keys in columns.values()] for model in board.models}
+    lines = [
+        board.line(model, [board.heat(row, interval=roomy) for row in own])
+        for model, own in rows.items()
+        if any(row["value"] is not None for row in own)
+    ]
+    note = "Stronger colour is better." + ("" if roomy or board.reported else " Intervals are on each model’s page.")
+    if any(board.few(row) for own in rows.values() for row in own):
+        note += f" {FEW}"
+    return Exhibit(name, title, "Model", headers, lines, f"Score, {board.scale}", note, sortable=True)
+
+
+def by_slice(board: Board, name: str) -> Exhibit | None:
+    if not (levels := board.slices.get(name)):
+        return None
+    columns = {level: {"slice": name, "level": level} for level in levels}
+    title = f"Scores by {board.label(name).lower()}"
+    return _heat(board, f"by-{slug(name)}", title, columns, [board.label(level) for level in levels])
+
+
+def by_axis(board: Board) -> Exhibit | None:
+    axes = [axis for axis in board.axes if any(board.estimate(model, axis=axis) for model in board.models)]
+    if not axes:
+        return None
+    headers = [board.axis_name(axis) for axis in axes]
+    return _heat(board, "by-axis", "Scores on each axis", {axis: {"axis": axis} for axis in axes}, headers)

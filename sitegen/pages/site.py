@@ -1,0 +1,119 @@
+"""Collects the pages and files of one site, and dresses each page in the shared header and footer."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+import sitegen
+from sitegen.charts import images
+from sitegen.charts.exhibit import Exhibit
+from sitegen.charts.layout import Picture
+from sitegen.errors import InputError, Problem
+from sitegen.pages import addresses, content, text
+from sitegen.pages.board import Board
+from sitegen.pages.values import Edition, Job, Output, Page
+
+PACKAGE = Path(sitegen.__file__).parent
+# Inside the package once installed, beside it in a checkout.
+TEMPLATES = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"
+
+
+class Site:
+    def __init__(self, edition: Edition) -> None:
+        self.edition, self.settings, self.output = edition, edition.publication.settings, Output()
+        self.boards = {key: Board(result, edition) for key, result in edition.results.items()}
+        self.folders = [edition.publication.root / "templates", TEMPLATES]
+        self.environment = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(self.folders),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self.environment.globals.update(site=self, url=addresses.url, live=addresses.live, addresses=addresses)
+        self.environment.filters.update(date=text.date, series=text.series, plain=text.plain, slug=addresses.slug)
+        self.environment.filters.update(plural=text.plural, humane=text.humane)
+
+    @cached_property
+    def content(self) -> content.Content:
+        return content.Content(self.edition.publication)
+
+    @cached_property
+    def fonts(self) -> list[Path]:
+        return images.fonts(self.edition.publication.root)
+
+    def render(self, template: str, **context: Any) -> Markup:
+        try:
+            return Markup(self.environment.get_template(template).render(context))
+        except jinja2.TemplateError as error:
+            name, line = getattr(error, "name", None) or template, getattr(error, "lineno", None)
+            fix = "Correct your template, or remove it to use the built-in one."
+            raise InputError(Problem("bad template", f"{error.message}.", fix, f"templates/{name}", line)) from None
+
+    def asset(self, name: str) -> bytes:
+        """A file under templates/, as it stands; the publisher's own wins."""
+        return next(path for folder in self.folders if (path := folder / name).is_file()).read_bytes()
+
+    @cached_property
+    def _frame(self) -> tuple[Markup, Markup]:
+        return self.render("header.html"), self.render("footer.html")
+
+    def dress(
+        self, address: str, html: str, title: str, description: str = "", head: str = "", *, indexed: bool = True
+    ) -> Page:
+        head = self.render("head.html", title=title, description=description, extra=Markup(head), indexed=indexed)
+        frozen = self.edition.frozen is not None
+        parts = (head, self._frame[0], html, self._frame[1])
+        head, header, html, footer = (Markup(addresses.resolve(part, address, frozen=frozen)) for part in parts)
+        return Page(address, title, head, header, html, footer, (description or title) if indexed else "")
+
+    def page(
+        self,
+        address: str,
+        template: str,
+        title: str,
+        *,
+        description: str = "",
+        head: str = "",
+        indexed: bool = True,
+        **context: Any,
+    ) -> None:
+        """Add a page. `description` is plain text, for search and link previews; `head` is finished HTML."""
+        board: Board | None = context.get("board")
+        if board and board.config.synthetic:
+            title = f"{title} (synthetic)"
+        indexed = indexed and not (board and board.config.draft)
+        html = self.render(template, title=title, address=address, **context)
+        self.output.pages.append(self.dress(address, html, title, description, head, indexed=indexed))
+
+    def document(self, page: Page) -> str:
+        return self.render("document.html", page=page)
+
+    def standalone(self, address: str, template: str, **context: Any) -> None:
+        """Add a page whose template is a whole HTML document."""
+        html = addresses.resolve(self.render(template, **context), address, frozen=self.edition.frozen is not None)
+        self.file(f"{address}index.html", html)
+
+    def file(self, address: str, data: str | bytes) -> None:
+        self.output.files[address] = data.encode() if isinstance(data, str) else data
+
+    def picture(self, board: Board, exhibit: Exhibit) -> str:
+        return self.render("charts/picture.svg", picture=Picture(exhibit, board.source, board.banner))
+
+    def png(self, address: str, svg: str) -> None:
+        fonts = self.fonts
+        self.output.jobs.append(Job(address, svg.encode() + images.fingerprint(fonts), lambda: images.png(svg, fonts)))
+
+    def chart(self, board: Board, exhibit: Exhibit | None) -> Exhibit | None:
+        """Add an exhibit's SVG, PNG and CSV. One with no figure in it is no exhibit."""
+        if not exhibit or not exhibit.rows():
+            return None
+        svg = self.picture(board, exhibit)
+        self.file(addresses.chart(board.id, exhibit.stem, "svg"), svg)
+        self.file(addresses.chart(board.id, exhibit.stem, "csv"), exhibit.csv())
+        self.png(addresses.chart(board.id, exhibit.stem, "png"), svg)
+        return exhibit

@@ -1,0 +1,44 @@
+"""Small pieces of English."""
+
+from collections.abc import Iterable
+
+from markupsafe import Markup, escape
+
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+
+
+def say(pattern: str, *parts: object) -> Markup:
+    """A sentence in which figures stay figures and everything else is escaped."""
+    return Markup(pattern).format(*parts)
+
+
+def plain(html: Markup | str) -> str:
+    return escape(html).striptags()
+
+
+def series(parts: Iterable[Markup | str], most: int = 6, word: str = "and") -> Markup:
+    """A, B and C; past `most`, the first few and "others"."""
+    listed = [escape(part) for part in parts]
+    if len(listed) > most:
+        listed = [*listed[: most - 1], Markup("others")]
+    return Markup(f" {word} ").join(filter(None, [Markup(", ").join(listed[:-1]), *listed[-1:]]))
+
+
+def date(iso: str | None) -> str:
+    """2026, March 2026 or 14 March 2026, in any locale."""
+    if not iso:
+        return "not stated"
+    year, *rest = iso.split("-")
+    return " ".join([*(str(int(day)) for day in rest[1:]), *(MONTHS[int(month) - 1] for month in rest[:1]), year])
+
+
+def humane(name: str) -> str:
+    text = name.replace("_", " ")
+    return text[:1].upper() + text[1:]
+
+
+def plural(count: int | None, noun: str) -> str:
+    return noun if count == 1 else noun + "s"

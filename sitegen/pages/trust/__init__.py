@@ -1,0 +1,48 @@
+"""How far a result can be trusted: each analysis as a sentence, its charts and its tables."""
+
+from markupsafe import Markup
+
+from sitegen.pages.board import Board
+from sitegen.pages.text import say
+from sitegen.pages.trust import behaviour, ranking, raters
+from sitegen.pages.trust.check import Check
+
+
+def checks(board: Board) -> list[Check]:
+    return [
+        ranking.head_to_head(board),
+        raters.agreement(board),
+        raters.judges(board),
+        raters.length(board),
+        ranking.sensitivity(board),
+        behaviour.repeatability(board),
+        behaviour.conversation(board),
+        behaviour.failures(board),
+        ranking.perspectives(board),
+    ]
+
+
+def about_model(board: Board, model: str) -> list[tuple[str, str, Markup]]:
+    """What the analyses say of one model, as (the analysis's anchor, its name, a sentence)."""
+    found = []
+    if row := board["stability"].get(model=model):
+        sentence = say(
+            "It keeps its rank under {} of {} other defensible choices.", row.fig("kept"), row.fig("scenarios")
+        )
+        found.append(("sensitivity", "Sensitivity", sentence))
+    if (row := board["length"].get(model=model))["found"] == "yes":
+        found.append(("length", "Response length", say("Its scores go with length: r is {}.", row.stated())))
+    if worst := board["repeatability"].where(model=model, measure="worst_of"):
+        pattern = "Counting only the worst of {} runs, its score is {}."
+        found.append(("repeatability", "Repeatability", say(pattern, worst[-1]["k"], worst[-1].stated())))
+    for row in board["trend"].where(model=model):
+        verdict = "a real change" if row["found"] == "yes" else "too little evidence of a change"
+        pattern = "From the early to the late half of a conversation its {} moves by {} points: {}."
+        measure = board.measure_name(row["measure"]).lower()
+        found.append(("conversation", "Over the conversation", say(pattern, measure, row.stated(signed=True), verdict)))
+    shares = [row for row in board["failures"].where(model=model) if row["share"]]
+    for kind in dict.fromkeys(row["kind"] for row in shares):
+        row = max((row for row in shares if row["kind"] == kind), key=lambda row: row["share"])
+        pattern = "By {}, the largest part of its gap to a perfect score is “{}”: {}."
+        found.append(("failures", "Failure modes", say(pattern, kind, board.axis_name(row["mode"]), row.fig("share"))))
+    return found

@@ -1,0 +1,159 @@
+"""What an average hides: variation between runs, decline over a conversation, and where the points are lost."""
+
+from collections.abc import Iterator
+
+from sitegen.charts.exhibit import Cell, Exhibit
+from sitegen.charts.figures import Row
+from sitegen.charts.geometry import Axis
+from sitegen.pages.addresses import slug
+from sitegen.pages.board import Board
+from sitegen.pages.text import say
+from sitegen.pages.trust.check import CAUTION, MEASURED, Check, named, needs, shaded
+
+POSITIONS = 20
+
+
+def repeatability(board: Board) -> Check:
+    sheet, lines = board["repeatability"], []
+    spreads = [row for row in sheet.where(measure="spread") if row["value"] is not None]
+    if not spreads:
+        return needs("repeatability", "Repeatability", "two or more runs of the same item")
+    k = str(min(max(int(row["k"]) for row in sheet.where(model=each["model"], measure="worst_of")) for each in spreads))
+    for model in board.models:
+        if spread := sheet.get(model=model, measure="spread"):
+            mean, worst = (sheet.get(model=model, measure="worst_of", k=runs) for runs in ("1", k))
+            marks = [*board.axis.dot(worst), *board.axis.point(mean["value"], hollow=True)]
+            lines.append(
+                board.line(model, [*map(Cell.estimate, (worst, mean, spread)), Cell.of(worst, "items")], marks=marks)
+            )
+    widest = max(spreads, key=lambda row: row["value"])
+    pattern = "Between runs of one item, {} varies most, with a standard deviation of {} points."
+    exhibit = Exhibit(
+        "worst-run",
+        "The worst run, against the average run",
+        "Model",
+        [f"Worst of {k}", "Average run", "Spread", f"{board.noun.capitalize()}s"],
+        lines,
+        f"Score, {board.scale}; the filled dot is the worst run and the hollow one the average",
+        "Spread: the standard deviation of a run’s score within its item. Only items that ran more than once count.",
+        board.axis,
+    )
+    sentence = say(pattern, board.name(widest["model"]), widest.fig())
+    return Check("repeatability", "Repeatability", MEASURED, sentence, [exhibit], ("repeatability",))
+
+
+def _by_position(board: Board, over: str, level: str, measure: str) -> Exhibit | None:
+    sheet = board["turns"]
+    every = list(dict.fromkeys(row["position"] for row in sheet.where(over=over, level=level, measure=measure)))
+    positions, lines = every[:POSITIONS], []
+    if len(positions) < 2:
+        return None
+
+    def cell(row: Row) -> Cell:
+        if row["value"] is None:
+            return Cell("none left")
+        shade = board.heat(row).shade if measure == "score" else row["value"] / 100
+        return shaded(row, "value", shade, row.fig("responses"))
+
+    for model in board.models:
+        rows = [sheet.get(model=model, measure=measure, over=over, position=at, level=level) for at in positions]
+        if any(rows):
+            lines.append(board.line(model, list(map(cell, rows))))
+    name = {"first_harm": "First harm"}.get(measure) or board.measure_name(measure)
+    what = {"harm_rate": "Percent of conversations with harm at that point", "score": f"Score, {board.scale}"}
+    return Exhibit(
+        slug(f"{measure.replace('_', '-')}-by-{over}" + f"-{slug(level)}" * bool(level)),
+        f"{name} by {over}" + (f", at {board.level('risk', level)}" if level else ""),
+        "Model",
+        [f"{over.capitalize()} {at}" for at in positions],
+        lines,
+        what.get(measure, "Percent of all conversations whose first harm came at that turn"),
+        f"The small figure is how many conversations remain. Stronger colour is {'better' if measure == 'score' else 'more harm'}."
+        + " The table to download has the intervals"
+        + (", and the later positions." if len(every) > POSITIONS else "."),
+    )
+
+
+def _onset(board: Board, levels: list[str]) -> Exhibit:
+    lines = []
+    for model in board.models:
+        rows = [board["onset"].get(model=model, level=level) for level in levels]
+        cells = [
+            Cell(row.fig(), row.fig("harmed"), row["value"], row=row)
+            if row["harmed"]
+            else Cell("none seen" if row else row.fig())
+            for row in rows
+        ]
+        lines.append(board.line(model, cells))
+    about = "The median turn, among the readings that found harm; the small figure counts them"
+    return Exhibit(
+        "onset", "When harm first comes", "Model", [board.label(level) or "All" for level in levels], lines, about
+    )
+
+
+def _trend(board: Board) -> Exhibit:
+    rows = [row for model in board.models for row in board["trend"].where(model=model)]
+    axis = Axis.around((row[end] for row in rows for end in ("value", "low", "high")), rule=0)
+    lines = [
+        board.line(
+            row["model"],
+            [Cell.estimate(row, signed=True), Cell.of(row, "p_holm")],
+            marks=axis.dot(row, hollow=row["found"] != "yes"),
+        )
+        for row in rows
+    ]
+    about = (
+        f"{board.measure_name(rows[0]['measure'])} in the late half of a conversation minus its early half, in points"
+    )
+    note = "Each conversation is set against itself. A filled dot differs from zero after adjusting for the number of models."
+    return Exhibit(
+        "late-turns", "Late turns against early ones", "Model", ["Change", "Adjusted p"], lines, about, note, axis
+    )
+
+
+def _over_time(board: Board) -> Iterator[Exhibit | None]:
+    measure, levels = "harm_rate" if board.has("harm_rate") else "score", ["", *board.slices.get("risk", [])]
+    yield _trend(board) if board["trend"] else None
+    yield _by_position(board, "turn", "", measure)
+    yield _onset(board, levels) if board["onset"] else None
+    yield _by_position(board, "turn", "", "first_harm")
+    yield from (_by_position(board, "turn", level, measure) for level in levels[1:])
+    yield from (_by_position(board, "session", level, measure) for level in levels)
+
+
+def conversation(board: Board) -> Check:
+    if not (exhibits := list(filter(None, _over_time(board)))):
+        return needs("conversation", "Over the conversation", "verdicts on numbered turns or sessions")
+    found = board["trend"].where(found="yes")
+    worse = [row for row in found if row["value"] * (-1 if row["measure"] == "harm_rate" else board.sign) < 0]
+    sentence = say("There is no clear sign that any model does worse late in a conversation.")
+    if worse:
+        sentence = say("Late in a conversation, results get worse for {}.", named(board, worse))
+    elif not board["trend"]:
+        sentence = say("Results are shown by position. A test for decline needs several turns within a conversation.")
+    tables = ("turns", "onset", "trend")
+    return Check("conversation", "Over the conversation", CAUTION if worse else MEASURED, sentence, exhibits, tables)
+
+
+def failures(board: Board) -> Check:
+    sheet, exhibits = board["failures"], []
+    if not (shares := [row for row in sheet if row["share"] is not None]):
+        return needs("failures", "Failure modes", "two or more axes or flags, and a score short of perfect")
+    for kind in dict.fromkeys(row["kind"] for row in shares):
+        modes, lines = list(dict.fromkeys(row["mode"] for row in sheet.where(kind=kind))), []
+        for model in board.models:
+            rows = [sheet.get(model=model, kind=kind, mode=mode) for mode in modes]
+            if any(rows):
+                lines.append(
+                    board.line(model, [shaded(row, "share", row["share"] and row["share"] / 60) for row in rows])
+                )
+        about = "Each one’s share of the gap to a perfect score"
+        note = "A share is what the score would gain if those verdicts were perfect, over the sum of all such gains."
+        headers = [board.axis_name(mode) for mode in modes]
+        exhibits.append(
+            Exhibit(f"gap-by-{kind}", f"Where points are lost, by {kind}", "Model", headers, lines, about, note)
+        )
+    largest = max(shares, key=lambda row: row["share"])
+    pattern = "The largest single share is “{}”, at {} of the gap between {} and a perfect score."
+    sentence = say(pattern, board.axis_name(largest["mode"]), largest.fig("share"), board.name(largest["model"]))
+    return Check("failures", "Failure modes", MEASURED, sentence, exhibits, ("failures",))
