@@ -1,0 +1,75 @@
+"""Lays out the 1200 by 630 image of a link preview."""
+
+from sitegen.charts.geometry import Axis, Mark
+from sitegen.charts.layout import Text, text_width, wrap
+
+WIDTH, HEIGHT, MARGIN = 1200, 630, 60
+INNER = WIDTH - 2 * MARGIN
+FOOT, ROW = 530, 46
+
+
+def _fitted(text: str, width: float, sizes: tuple[int, ...], most: int) -> tuple[list[str], int]:
+    """The largest size at which the text fits. What does not fit even at the smallest ends in an ellipsis."""
+    for size in sizes:
+        if len(lines := wrap(text, width, size)) <= most:
+            return list(lines), size
+    return [*lines[: most - 1], f"{lines[most - 1][:-1]}…"], size
+
+
+class Card:
+    def __init__(self, banner: str, warning: bool, kicker: str, source: str) -> None:
+        self.banner, self.warning = banner, warning
+        self.texts: list[tuple[Text, int]] = []
+        self.strips: list[tuple[float, float, float, float, Axis, list[Mark]]] = []
+        if banner:
+            self._write(banner, MARGIN, 38, "banner", (26, 22, 18, 15))
+        self.y = self._write(kicker, MARGIN, 112 if banner else 84, "kicker", (30, 26, 22))
+        for at, line in enumerate(source.split("\n", 1)):
+            self._write(line, MARGIN, FOOT + 38 + 30 * at, "soft", (22, 19, 16))
+
+    def _write(
+        self, text: str, x: float, y: float, style: str, sizes: tuple[int, ...], width: float = INNER, most: int = 1
+    ) -> float:
+        """Gives the baseline of the last line."""
+        lines, size = _fitted(text, width, sizes, most)
+        self.texts += [(Text(x, y + round(at * size * 1.18), line, style), size) for at, line in enumerate(lines)]
+        return y + round(max(len(lines) - 1, 0) * size * 1.18)
+
+    def headline(self, text: str, most: int = 2) -> None:
+        # A finding that is cut short could say more than the whole, so it shrinks and takes more lines first.
+        sizes = (46, 40, 34) if most > 1 else (60, 50, 40, 32, 26)
+        if most > 1 and len(wrap(text, INNER, sizes[-1])) > most:
+            sizes, most = (30, 24, 18), 5
+        self.y = self._write(text, MARGIN, self.y + (60 if most > 1 else 70), "title", sizes, most=most)
+
+    @property
+    def room(self) -> int:
+        """How many lines of a table fit under the headline."""
+        return max(int((FOOT - self.y - 96) // ROW), 0)
+
+    def _ticks(self, axis: Axis, x: float, width: float, y: float) -> None:
+        self.texts += [(Text(round(x + width * at / 100), y, label, "soft", "middle"), 19) for at, label in axis.ticks]
+
+    def table(self, about: str, axis: Axis, rows: list[tuple[str, str, str, str, list[Mark]]]) -> None:
+        """Each row has a name, a note on it, a figure, an interval and their marks."""
+        y, x, width = self._write(about, MARGIN, self.y + 44, "soft", (22, 19)) + 14, 420, 430
+        for name, note, figure, interval, marks in rows:
+            self._write(name, MARGIN, y + (23 if note else 31), "name", (26, 22, 18), x - MARGIN - 20)
+            self._write(note, MARGIN, y + 41, "flag", (16,))
+            self.texts.append((Text(x + width + 110, y + 31, figure, "figure", "end"), 28))
+            self._write(interval, x + width + 126, y + 31, "soft", (22, 18, 15), 190)
+            self.strips.append((x, y, width, ROW, axis, marks))
+            y += ROW
+        self._ticks(axis, x, width, y + 22)
+
+    def figure(self, figure: str, about: list[str], axis: Axis, marks: list[Mark]) -> None:
+        self._write(figure, MARGIN, self.y + 128, "big", (120, 96, 72), 460)
+        beside = MARGIN + min(round(text_width(figure, 120)), 460) + 16
+        for at, line in enumerate(about):
+            self._write(line, beside, self.y + 84 + 42 * at, "soft" if at else "name", (30, 24), 600)
+        self.strips.append((MARGIN + 10, self.y + 160, INNER - 20, 40, axis, marks))
+        self._ticks(axis, MARGIN + 10, INNER - 20, self.y + 224)
+        self.y += 224
+
+    def remark(self, text: str) -> None:
+        self._write(text, MARGIN, self.y + 56, "name", (28, 24, 20), most=2)
