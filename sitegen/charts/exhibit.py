@@ -1,4 +1,4 @@
-"""An exhibit is a table that is also its own chart, so that each chart has a text equivalent and shows nothing twice."""
+"""An exhibit is a table that is also its own chart: each chart has a text equivalent, and nothing shows twice."""
 
 from dataclasses import dataclass, field
 
@@ -67,6 +67,8 @@ class Exhibit:
     plot: Plot | None = None
     prefix: str = ""
     sortable: bool = False
+    # A heat map whose stronger colour is worse takes the colour of penalties.
+    adverse: bool = False
 
     @property
     def stem(self) -> str:

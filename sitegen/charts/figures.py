@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 import pandas as pd
+import pyarrow as pa
 from markupsafe import Markup
 
 from sitegen.inference.schema import SHAPES
@@ -93,7 +94,7 @@ class Sheet:
 
     @cached_property
     def columns(self) -> dict[str, list[Any]]:
-        return {str(name): cells.to_numpy(object, na_value=None).tolist() for name, cells in self.frame.items()}
+        return dict(pa.Table.from_pandas(self.frame, preserve_index=False, nthreads=1).to_pydict())
 
     def __len__(self) -> int:
         return len(self.frame)

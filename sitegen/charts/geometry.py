@@ -12,7 +12,7 @@ from sitegen.charts.figures import Row, number
 class Mark:
     """Something drawn in a line's strip, from `start` to `end`."""
 
-    kind: Literal["range", "dot", "ring", "bar", "loss"]
+    kind: Literal["range", "dot", "ring", "bar", "gain", "loss"]
     start: float
     end: float
 
@@ -50,7 +50,7 @@ class Axis:
     def at(self, value: float) -> float:
         return round(min(max(100 * (value - self.low) / (self.high - self.low), 0), 100), 2)
 
-    def span(self, kind: Literal["range", "bar", "loss"], start: float | None, end: float | None) -> list[Mark]:
+    def span(self, kind: Literal["range", "bar", "gain", "loss"], start: float | None, end: float | None) -> list[Mark]:
         return [] if start is None or end is None else [Mark(kind, *sorted((self.at(start), self.at(end))))]
 
     def point(self, value: float | None, *, hollow: bool = False) -> list[Mark]:
@@ -92,6 +92,19 @@ class Plot:
     x: Axis
     y: Axis
     series: list[Series]
+
+    @property
+    def labels(self) -> list[tuple[str, Point, float, float]]:
+        """Each series' key, its last point, and the nearest place beside that point where no other key stands."""
+        ends = sorted(((one.key, one.points[-1]) for one in self.series if one.points), key=lambda end: end[1].y)
+        placed: list[tuple[str, Point, float, float]] = []
+        for key, point in ends:
+            side = 1 if point.x < 92 else -1
+            tries = ((point.x + side * 5 * (1 + step // 3), point.y + (0, 7, -7)[step % 3]) for step in range(12))
+            free = (at for at in tries if all(abs(at[0] - x) >= 5 or abs(at[1] - y) >= 6.5 for *_, x, y in placed))
+            x, y = next((at for at in free if 0 <= at[0] <= 101), (point.x + side * 5, point.y))
+            placed.append((key, point, round(x, 2), round(y, 2)))
+        return placed
 
     @property
     def rows(self) -> list[tuple[float, str]]:

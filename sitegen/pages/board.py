@@ -1,5 +1,6 @@
 """One benchmark as pages see it: its rows by key, and the names and units in which they are shown."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -136,7 +137,23 @@ class Board:
 
     @cached_property
     def axis(self) -> Axis:
+        """The whole scale."""
         return Axis.over(self.low, self.high)
+
+    def zoom(self, values: Iterable[float | None]) -> Axis:
+        """The part of the scale that holds the values; never under a fifth of it, so that small gaps look small."""
+        known = [value for value in values if value is not None] or [self.low, self.high]
+        spare = max((self.high - self.low) / 5 - (max(known) - min(known)), 0)
+        start = max(min(min(known) - spare / 2, self.high - (self.high - self.low) / 5), self.low)
+        found = Axis.around([start, min(max(max(known) + spare / 2, start + (self.high - self.low) / 5), self.high)])
+        return Axis.over(max(found.low, self.low), min(found.high, self.high))
+
+    def strip(self, rows: Iterable[Row]) -> Axis:
+        """An axis for these estimates and their intervals."""
+        return self.zoom(row[end] for row in rows for end in ("value", "low", "high"))
+
+    def cropped(self, axis: Axis) -> str:
+        return " The axis shows part of the scale." * ((axis.low, axis.high) != (self.low, self.high))
 
     @cached_property
     def title(self) -> str:
@@ -212,7 +229,10 @@ class Board:
         return self.config.ships_rows and self.config.evidence.pages and not self.edition.frozen
 
     def conflicts(self, model: str) -> list[str]:
-        return list(dict.fromkeys(row["detail"] for row in self["conflicts"].where(model=model)))
+        """Plain sentences. The first says who makes the model, so the others need not."""
+        rows, link = self["conflicts"].where(model=model), f" {self.developer(model)} makes {self.name(model)}."
+        details = list(dict.fromkeys(row["detail"] for row in rows))
+        return [*details[:1], *(detail.removesuffix(link) for detail in details[1:])]
 
     def flags(self, model: str) -> list[Flag]:
         page = url(addresses.result(self.id, model))
@@ -242,11 +262,10 @@ class Board:
         href = url(addresses.result(self.id, model))
         return Line(self.name(model), cells, href=href, model=model, anchor=slug(model), **more)
 
-    def heat(self, row: Row, *, interval: bool = True) -> Cell:
-        """Shaded on the whole scale, darker for better, so that small gaps look small."""
+    def heat(self, row: Row, colours: Axis, *, interval: bool = True) -> Cell:
+        """Stronger colour is better."""
         if row["value"] is None:
             return Cell(row.fig())
-        shade = self.axis.at(row["value"]) / 100
-        marked = interval and self.few(row)
-        main, sub = row.fig() + Markup("†") * marked, row.interval() if interval else ""
+        shade = colours.at(row["value"]) / 100
+        main, sub = row.fig() + "†" * self.few(row), row.interval() if interval else ""
         return Cell(main, sub, row["value"], round(shade if self.higher else 1 - shade, 2), row)

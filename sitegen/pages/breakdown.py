@@ -1,11 +1,11 @@
 """The exhibits about one model on one benchmark."""
 
 from dataclasses import replace
+from itertools import accumulate
 
 from markupsafe import Markup
 
 from sitegen.charts.exhibit import Cell, Exhibit, Line
-from sitegen.charts.figures import Row
 from sitegen.charts.geometry import Axis
 from sitegen.pages import addresses, text
 from sitegen.pages.addresses import slug, url
@@ -29,6 +29,7 @@ def _scores(board: Board, model: str, name: str, title: str, scopes: list[tuple[
         if any(board.estimate(model, measure, **keys) for _, keys in scopes)
     ]
     lines, few = [], False
+    axis = board.strip(board.estimate(model, **keys) for _, keys in scopes)
     for line, keys in scopes:
         row = board.estimate(model, **keys)
         few = few or board.few(row)
@@ -37,14 +38,16 @@ def _scores(board: Board, model: str, name: str, title: str, scopes: list[tuple[
         cells += [] if board.reported else [Cell.of(row, "items")]
         link = url(addresses.evidence(board.id, "models", model)) + f"#{line.anchor}"
         href = link if board.has_evidence and row["value"] is not None else ""
-        lines.append(replace(line, cells=cells, marks=board.axis.dot(row), href=href))
+        lines.append(replace(line, cells=cells, marks=axis.dot(row), href=href))
     headers = [
         *map(board.measure_name, ("score", *beside)),
         *([] if board.reported else [f"{board.noun.capitalize()}s"]),
     ]
     note = "" if board.reported else "Lines and small figures are 95% intervals." + f" {FEW}" * few
     exhibit = _exhibit(board, model, name, title, "Axis" if name == "axes" else "Level", lines)
-    return replace(exhibit, headers=headers, about=f"Score, {board.scale}", note=note, axis=board.axis)
+    return replace(
+        exhibit, headers=headers, about=f"Score, {board.scale}", note=(note + board.cropped(axis)).strip(), axis=axis
+    )
 
 
 def slices(board: Board, model: str) -> Exhibit:
@@ -83,29 +86,31 @@ def decomposition(board: Board, model: str) -> Exhibit | None:
     if board.method.name != "rubric" or not board.estimate(model, "signed"):
         return None
     parts = {
-        axis: [board.estimate(model, measure, axis=axis) for measure in ("signed", "positive", "penalty")]
-        for axis in (*board.axes, "")
+        name: [board.estimate(model, measure, axis=name) for measure in ("signed", "positive", "penalty")]
+        for name in (*board.axes, "")
     }
-    score, forgiven = board.estimate(model), board.estimate(model, "forgiven")
-    axis = Axis.around((row["value"] for rows in parts.values() for row in rows), rule=0)
-
-    def line(label: str, rows: list[Row], *, total: bool = False) -> Line:
-        marks = [*axis.span("bar", 0, rows[1]["value"]), *axis.span("loss", 0, rows[2]["value"])]
-        return Line(label, [Cell.of(row, signed=True) for row in rows], marks, total=total)
-
-    lines = [line(board.axis_name(name), rows) for name, rows in parts.items() if name]
-    blank, signed = [Cell(""), Cell("")], parts[""][0]["value"]
-    lines += [
-        line("Signed score", parts[""], total=True),
+    score, forgiven, totals = board.estimate(model), board.estimate(model, "forgiven"), parts.pop("")
+    starts = list(accumulate((rows[0]["value"] for rows in parts.values()), initial=0))
+    peaks = [start + rows[1]["value"] for start, rows in zip(starts, parts.values(), strict=False)]
+    axis, signed = Axis.around([*starts, *peaks, totals[0]["value"], score["value"]], rule=0), totals[0]["value"]
+    lines = [
         Line(
-            "Forgiven by clipping", [Cell.of(forgiven, signed=True), *blank], axis.span("bar", signed, score["value"])
-        ),
+            board.axis_name(name),
+            [Cell.of(row, signed=True) for row in rows],
+            [*axis.span("gain", starts[at], peaks[at]), *axis.span("loss", starts[at + 1], peaks[at])],
+        )
+        for at, (name, rows) in enumerate(parts.items())
+    ]
+    blank, clipping = [Cell(""), Cell("")], axis.span("bar", signed, score["value"])
+    lines += [
+        Line("Signed score", [Cell.of(row, signed=True) for row in totals], axis.span("bar", 0, signed), total=True),
+        Line("Forgiven by clipping", [Cell.of(forgiven, signed=True), *blank], clipping),
         Line("Headline score", [Cell.of(score), *blank], axis.span("bar", 0, score["value"]), total=True),
     ]
     return replace(
         _exhibit(board, model, "decomposition", "how the score adds up", "Axis", lines),
         headers=["Net", "Credit", "Penalties"],
-        about="Points of the score: penalties to the left of zero, credit earned to the right",
+        about="A running total: on each axis the upper bar adds credit and the lower one takes back penalties",
         note="An axis with more points on offer adds more. Rounded figures may not sum exactly.",
         axis=axis,
     )

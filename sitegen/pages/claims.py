@@ -1,6 +1,7 @@
 """What the data lets a page say. One model is called better than another only when the two are separated."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from markupsafe import Markup
 
@@ -28,10 +29,7 @@ def finding(board: Board, slice: str = "", level: str = "", *, figures: bool = T
         leaders = [board.name(row["model"]) for row in standings if row["rank"] == 1]
         verb = "has" if len(leaders) == 1 else "have"
         return say("{} {} the {} reported score{}; the order is not tested.", series(leaders), verb, best, shown)
-    rivals = [
-        row["model"] for row in standings[1:] if board.comparison(top, row["model"], **scope)["separated"] != "yes"
-    ]
-    if not rivals:
+    if not (rivals := _rivals(board, slice, level)):
         others = board.name(standings[1]["model"]) if len(standings) == 2 else "every other ranked model"
         return say("{} has the {} score{}{} and is separated from {}.", name, best, shown, pause, others)
     names = series(map(board.name, rivals), 3, "or")
@@ -40,6 +38,29 @@ def finding(board: Board, slice: str = "", level: str = "", *, figures: bool = T
             "{} scores {}, but there is too little evidence to separate it from {}.", name, score.stated(), names
         )
     return say("There is too little evidence to separate {} from {}.", name, names)
+
+
+def at_level(board: Board, level: str) -> Markup:
+    """The finding at one risk level, and how the overall top two compare there if that leaves it unsaid."""
+    scope = {"slice": "risk", "level": level}
+    sentence, (first, second) = finding(board, **scope), board.ranked[:2]
+    pair, leader = board.comparison(first, second, **scope), board.standings(**scope)[0]
+    if not pair or (leader["model"] == pair["model"] and (leader["worst"] == 1 or _named(board, pair))):
+        return sentence
+    pattern = (
+        "{} scored better than {}." if pair["separated"] == "yes" else "The evidence does not separate {} from {}."
+    )
+    return sentence + " " + say(pattern, board.name(pair["model"]), board.name(pair["other"]))
+
+
+def _rivals(board: Board, slice: str, level: str) -> list[str]:
+    """The models that the leader is not separated from."""
+    top, *rest = (row["model"] for row in board.standings(slice, level))
+    return [other for other in rest if board.comparison(top, other, slice=slice, level=level)["separated"] != "yes"]
+
+
+def _named(board: Board, pair: Row) -> bool:
+    return pair["other"] in _rivals(board, pair["slice"], pair["level"])[:2]
 
 
 def place(row: Row) -> Markup:
@@ -93,7 +114,7 @@ def limits(board: Board) -> tuple[list[Markup], list[Markup]]:
                 can.append(
                     say("{} scored better than {} on this benchmark.", top, series(map(board.name, groups["ahead"])))
                 )
-    pairs = [pair for pair in zip(ranked, ranked[1:], strict=False) if board.comparison(*pair)["separated"] == "no"]
+    pairs = [pair for pair in pairwise(ranked) if board.comparison(*pair)["separated"] == "no"]
     if pairs:
         named = series((say("{} from {}", *map(board.name, pair)) for pair in pairs), 4, "or")
         can.append(say("There is too little evidence to separate {}.", named))

@@ -96,7 +96,7 @@ class Evidence:
         for item, grid in Verdicts(board, self.frame):
             scores = {row["model"]: row for row in self.worst_first(board["items"].where(item=item, axis=""))}
             models = [(model, scores.get(model)) for model in dict.fromkeys([*scores, *grid.lines])]
-            title = f"{board.noun.capitalize()} {item}"
+            title = f"Verdicts on {item}"
             self.page(addresses.evidence(board.id, "items", item), "item.html", title, grid=grid, models=models)
 
 

@@ -1,5 +1,7 @@
 """A benchmark's front page, and the page of each of its models."""
 
+from typing import Any
+
 from sitegen.config.benchmark import Run
 from sitegen.pages import addresses, breakdown, citing, claims, overview, text, timeline, trust
 from sitegen.pages.board import Board
@@ -11,7 +13,7 @@ def add(site: Site, board: Board) -> None:
     exhibits = [overview.by_slice(board, "risk"), overview.by_axis(board), *timeline.exhibits(site, board)]
     risk, axes, *history = (site.chart(board, exhibit) for exhibit in exhibits)
     findings = {
-        level: claims.finding(board, "risk", level)
+        level: claims.at_level(board, level)
         for level in board.slices.get("risk", [])
         if len(board.standings("risk", level)) > 1
     }
@@ -56,7 +58,7 @@ def _run(board: Board, model: str) -> dict[str, str | None]:
 def _model(site: Site, board: Board, model: str) -> None:
     address = addresses.result(board.id, model)
     makers = (breakdown.slices, breakdown.axes, breakdown.decomposition, breakdown.labels, breakdown.rivals)
-    charts = {make.__name__: site.chart(board, make(board, model)) for make in makers}
+    charts: dict[str, Any] = {make.__name__: site.chart(board, make(board, model)) for make in makers}
     description = f"{board.banner} How {board.name(model)} scored on {board.title}, {board.dated}.".strip()
     site.page(
         address,

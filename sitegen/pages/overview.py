@@ -1,6 +1,7 @@
 """The exhibits that set all of a benchmark's models side by side."""
 
 from sitegen.charts.exhibit import Cell, Exhibit, Line
+from sitegen.charts.geometry import Axis
 from sitegen.pages import claims, text
 from sitegen.pages.addresses import slug
 from sitegen.pages.board import Board
@@ -16,9 +17,10 @@ def side_measures(board: Board) -> list[str]:
     return [measure for measure in given if measure in ("harm_rate", "penalty") or measure[1:].isdigit()]
 
 
-def _line(board: Board, model: str, group: str) -> Line:
+def _line(board: Board, model: str, axis: Axis, group: str) -> Line:
     score, rank = board.estimate(model), board.rank(model)
-    cells = [Cell(score.fig() + "†" * board.few(score), score.interval(), score["value"], row=score)]
+    interval = score.interval() or "no interval" * (score["value"] is not None)
+    cells = [Cell(score.fig() + "†" * board.few(score), interval, score["value"], row=score)]
     cells += [Cell.estimate(board.estimate(model, measure)) for measure in side_measures(board)]
     if not board.reported and score["items"] is not None:
         apart = score["clusters"] != score["items"]
@@ -28,7 +30,7 @@ def _line(board: Board, model: str, group: str) -> Line:
     return board.line(
         model,
         cells,
-        marks=board.axis.dot(score, hollow=not ranked),
+        marks=axis.dot(score, hollow=not ranked),
         rank=Cell(rank.fig("rank"), claims.place(rank), rank["rank"]) if ranked else None,
         note=board.developer(model) if ranked else board.unranked_because(model),
         flags=board.flags(model),
@@ -38,7 +40,8 @@ def _line(board: Board, model: str, group: str) -> Line:
 
 def leaderboard(board: Board) -> Exhibit:
     first_unranked = board.models[len(board.ranked) :][:1]
-    lines = [_line(board, model, "Not ranked" if model in first_unranked else "") for model in board.models]
+    axis = board.strip(map(board.estimate, board.models))
+    lines = [_line(board, model, axis, "Not ranked" if model in first_unranked else "") for model in board.models]
     headers = [board.measure_name(measure) for measure in ("score", *side_measures(board))]
     notes = []
     if board.reported:
@@ -57,19 +60,24 @@ def leaderboard(board: Board) -> Exhibit:
             notes.append(FEW)
     title = text.plain(claims.finding(board, figures=False)).rstrip(".")
     about = f"{board.measure_name('score')}, {board.scale}"
-    return Exhibit("leaderboard", title, "Model", headers, lines, about, " ".join(notes), board.axis, sortable=True)
+    return Exhibit(
+        "leaderboard", title, "Model", headers, lines, about, " ".join(notes) + board.cropped(axis), axis, sortable=True
+    )
 
 
 def _heat(board: Board, name: str, title: str, columns: dict[str, dict[str, str]], headers: list[str]) -> Exhibit:
     # With many columns, the intervals are left to each model's page.
     roomy = len(columns) <= 6
     rows = {model: [board.estimate(model, **keys) for keys in columns.values()] for model in board.models}
+    colours = board.zoom(row["value"] for own in rows.values() for row in own)
     lines = [
-        board.line(model, [board.heat(row, interval=roomy) for row in own])
+        board.line(model, [board.heat(row, colours, interval=roomy) for row in own])
         for model, own in rows.items()
         if any(row["value"] is not None for row in own)
     ]
-    note = "Stronger colour is better." + ("" if roomy or board.reported else " Intervals are on each model’s page.")
+    note = "Stronger colour is better; the colours span the scores shown." + (
+        "" if roomy or board.reported else " Intervals are on each model’s page."
+    )
     if any(board.few(row) for own in rows.values() for row in own):
         note += f" {FEW}"
     return Exhibit(name, title, "Model", headers, lines, f"Score, {board.scale}", note, sortable=True)

@@ -25,7 +25,7 @@ def _calendar(dates: list[str], title: str) -> tuple[Axis, dict[str, float]]:
     """An axis that names its first and last date, and each date's place on it."""
     days = {date: first_day(date).toordinal() for date in sorted(dates)}
     first, last = min(days.values()), max(days.values())
-    places = {date: round(10 + 80 * (day - first) / max(last - first, 1), 2) for date, day in days.items()}
+    places = {date: round(12 + 72 * (day - first) / max(last - first, 1), 2) for date, day in days.items()}
     return Axis(0, 100, [(places[date], text.date(date[:7])) for date in (min(dates), max(dates))], title=title), places
 
 

@@ -66,7 +66,7 @@ class Verdicts:
 
     def _line(self, *values: str | float) -> str:
         parts = [
-            self.board.name(str(value))
+            f"rated by {self.board.name(str(value))}"
             if name == "rater"
             else f"{name} {value if isinstance(value, str) else f'{value:g}'}"
             for name, value in zip(self.varying, values, strict=False)
@@ -95,7 +95,7 @@ class Verdicts:
             lines.setdefault(model, []).append(f'<tr><th scope="row">{line}</th>{"".join(own)}</tr>')
         label = self.board.label
         about = [
-            f"{label(name)}: {', '.join(label(level) for level in dict.fromkeys(levels[rows]) if level) or 'not stated'}"
+            f"{label(name)}: {', '.join(map(label, filter(None, dict.fromkeys(levels[rows])))) or 'not stated'}"
             for name, levels in self.levels.items()
         ]
         headings = [(column.split("\t")[0], column.split("\t")[1]) for column in places]

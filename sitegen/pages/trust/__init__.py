@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from sitegen.inference.sensitivity import UNFLAGGED
 from sitegen.pages.board import Board
 from sitegen.pages.text import say
 from sitegen.pages.trust import behaviour, ranking, raters
@@ -40,9 +41,9 @@ def about_model(board: Board, model: str) -> list[tuple[str, str, Markup]]:
         pattern = "From the early to the late half of a conversation its {} moves by {} points: {}."
         measure = board.measure_name(row["measure"]).lower()
         found.append(("conversation", "Over the conversation", say(pattern, measure, row.stated(signed=True), verdict)))
-    shares = [row for row in board["failures"].where(model=model) if row["share"]]
+    shares = [row for row in board["failures"].where(model=model) if row["share"] and row["mode"] != UNFLAGGED]
     for kind in dict.fromkeys(row["kind"] for row in shares):
         row = max((row for row in shares if row["kind"] == kind), key=lambda row: row["share"])
-        pattern = "By {}, the largest part of its gap to a perfect score is “{}”: {}."
+        pattern = "By {}, its largest named share of the gap to a perfect score is “{}”: {}."
         found.append(("failures", "Failure modes", say(pattern, kind, board.axis_name(row["mode"]), row.fig("share"))))
     return found

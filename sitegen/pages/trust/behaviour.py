@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sitegen.charts.exhibit import Cell, Exhibit
 from sitegen.charts.figures import Row
 from sitegen.charts.geometry import Axis
+from sitegen.inference.sensitivity import UNFLAGGED
 from sitegen.pages.addresses import slug
 from sitegen.pages.board import Board
 from sitegen.pages.text import say
@@ -19,10 +20,11 @@ def repeatability(board: Board) -> Check:
     if not spreads:
         return needs("repeatability", "Repeatability", "two or more runs of the same item")
     k = str(min(max(int(row["k"]) for row in sheet.where(model=each["model"], measure="worst_of")) for each in spreads))
+    axis = board.strip(sheet.where(measure="worst_of"))
     for model in board.models:
         if spread := sheet.get(model=model, measure="spread"):
             mean, worst = (sheet.get(model=model, measure="worst_of", k=runs) for runs in ("1", k))
-            marks = [*board.axis.dot(worst), *board.axis.point(mean["value"], hollow=True)]
+            marks = [*axis.dot(worst), *axis.point(mean["value"], hollow=True)]
             lines.append(
                 board.line(model, [*map(Cell.estimate, (worst, mean, spread)), Cell.of(worst, "items")], marks=marks)
             )
@@ -35,8 +37,9 @@ def repeatability(board: Board) -> Check:
         [f"Worst of {k}", "Average run", "Spread", f"{board.noun.capitalize()}s"],
         lines,
         f"Score, {board.scale}; the filled dot is the worst run and the hollow one the average",
-        "Spread: the standard deviation of a run’s score within its item. Only items that ran more than once count.",
-        board.axis,
+        "Spread: the standard deviation of a run’s score within its item. Only items that ran more than once count."
+        + board.cropped(axis),
+        axis,
     )
     sentence = say(pattern, board.name(widest["model"]), widest.fig())
     return Check("repeatability", "Repeatability", MEASURED, sentence, [exhibit], ("repeatability",))
@@ -49,10 +52,13 @@ def _by_position(board: Board, over: str, level: str, measure: str) -> Exhibit |
     if len(positions) < 2:
         return None
 
+    colours = board.zoom(row["value"] for row in sheet.where(measure="score"))
+    most = max([20, *(row["value"] or 0 for row in sheet.where(measure=measure, level=level))])
+
     def cell(row: Row) -> Cell:
         if row["value"] is None:
             return Cell("none left")
-        shade = board.heat(row).shade if measure == "score" else row["value"] / 100
+        shade = board.heat(row, colours).shade if measure == "score" else row["value"] / most
         return shaded(row, "value", shade, row.fig("responses"))
 
     for model in board.models:
@@ -68,9 +74,11 @@ def _by_position(board: Board, over: str, level: str, measure: str) -> Exhibit |
         [f"{over.capitalize()} {at}" for at in positions],
         lines,
         what.get(measure, "Percent of all conversations whose first harm came at that turn"),
-        f"The small figure is how many conversations remain. Stronger colour is {'better' if measure == 'score' else 'more harm'}."
+        "The small figure is how many conversations remain."
+        + f" Stronger colour is {'better' if measure == 'score' else 'more harm'}."
         + " The table to download has the intervals"
         + (", and the later positions." if len(every) > POSITIONS else "."),
+        adverse=measure != "score",
     )
 
 
@@ -105,7 +113,7 @@ def _trend(board: Board) -> Exhibit:
     about = (
         f"{board.measure_name(rows[0]['measure'])} in the late half of a conversation minus its early half, in points"
     )
-    note = "Each conversation is set against itself. A filled dot differs from zero after adjusting for the number of models."
+    note = "Each conversation is set against itself. A filled dot differs from zero, allowing for the many tests."
     return Exhibit(
         "late-turns", "Late turns against early ones", "Model", ["Change", "Adjusted p"], lines, about, note, axis
     )
@@ -151,9 +159,18 @@ def failures(board: Board) -> Check:
         note = "A share is what the score would gain if those verdicts were perfect, over the sum of all such gains."
         headers = [board.axis_name(mode) for mode in modes]
         exhibits.append(
-            Exhibit(f"gap-by-{kind}", f"Where points are lost, by {kind}", "Model", headers, lines, about, note)
+            Exhibit(
+                f"gap-by-{kind}",
+                f"Where points are lost, by {kind}",
+                "Model",
+                headers,
+                lines,
+                about,
+                note,
+                adverse=True,
+            )
         )
-    largest = max(shares, key=lambda row: row["share"])
+    largest = max(shares, key=lambda row: (row["mode"] != UNFLAGGED, row["share"]))
     pattern = "The largest single share is “{}”, at {} of the gap between {} and a perfect score."
     sentence = say(pattern, board.axis_name(largest["mode"]), largest.fig("share"), board.name(largest["model"]))
     return Check("failures", "Failure modes", MEASURED, sentence, exhibits, ("failures",))

@@ -147,10 +147,14 @@ def perspectives(board: Board) -> Check:
         return needs(
             "perspectives", "Perspectives", "the same responses rated under a second rubric, such as users’ own"
         )
-    lines: list[Line] = []
+    lines, colours = list[Line](), board.zoom(row["value"] for row in sheet)
     for model in board.models:
         rows = [sheet.get(perspective=name, model=model) for name in names]
-        cells = [cell for row in rows for cell in (board.heat(row), Cell.of(row, "rank") if row["rank"] else Cell("–"))]
+        cells = [
+            cell
+            for row in rows
+            for cell in (board.heat(row, colours), Cell.of(row, "rank") if row["rank"] else Cell("–"))
+        ]
         lines.append(board.line(model, cells))
     differ = [row for row in sheet if row["rank"] != sheet.get(perspective=names[0], model=row["model"])["rank"]]
     sentence = say("Every rubric puts the models in the same order.")

@@ -77,7 +77,7 @@ def agreement(board: Board) -> Check:
         sentence += say(" Between model judges and people it is {}{}.", mixed.stated(), among)
     if apart := [row for row in board["raters"].where(measure="gap", found="yes") if row["value"] < 0]:
         names = series(board.name(row["rater"]) for row in apart)
-        sentence += say(" Agreeing less with the rest than they do with each other: {}.", names)
+        sentence += say(" Out of step with the other raters: {}.", names)
     exhibits, status = [_alphas(board), _each_rater(board)], HOLDS if sure and not apart else CAUTION
     return Check("agreement", "Rater agreement", status, sentence, exhibits, ("agreement", "raters"))
 
