@@ -97,7 +97,7 @@ def _response(rng: Generator, model: str, skill: float, rubrics: dict[str, list[
         for line in rubric:
             right = rng.random() < expit(skill + 0.25 * wordiness + writer.axes.get(line["axis"], 0))
             for rater in raters:
-                met = _judged(rng, rater, model, right=right) == (line["points"] > 0)
+                met = _judged(rng, rater, model, right=bool(right)) == (line["points"] > 0)
                 verdict = None if failed or rng.random() < 0.0005 else int(met)
                 rows.append({"perspective": perspective, "rater": rater, **line, "verdict": verdict, **shared})
     return rows

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from sitegen.inference.jackknife import single, symmetric
 from sitegen.inference.study import Study
@@ -39,7 +40,7 @@ class Pairs:
 
     def __init__(self, study: Study) -> None:
         rows, self.study = study.opinions, study
-        rated = ~np.isnan(rows["verdict"]) & (len(study.names("rater")) > 1)
+        rated = np.flatnonzero(~np.isnan(rows["verdict"]) & (len(study.names("rater")) > 1))
         index = rows.index[rated]
         key, rater = combined(study.frame[list(UNIT)].iloc[index], UNIT), rows["rater"][rated]
         order = np.lexsort((rater, key))
@@ -60,7 +61,8 @@ class Pairs:
         method, verdict = self.study.method, self.study.frame["verdict"]
         if isinstance(method, LabelMethod):
             given = self.study.codes("verdict", self.index)
-            yield "", "nominal", np.unique(method.carries[:, : method.deciding], axis=0, return_inverse=True)[1][given]
+            _, sets = np.unique(method.carries[:, : method.deciding], axis=0, return_inverse=True)
+            yield "", "nominal", sets[given].astype(float)
             for at, label in enumerate(method.labels):
                 yield label, "nominal", method.carries[given, at].astype(float)
         else:
@@ -72,7 +74,7 @@ class Pairs:
         column, size = np.searchsorted(clusters, self.cluster[keep]), len(clusters)
         both, weight = np.stack([values[self.left[keep]], values[self.right[keep]]]), self.weight[keep]
         twice, columns = np.tile(weight, 2), np.tile(column, 2)
-        distinct, coded = np.unique(both.ravel(), return_inverse=True)
+        coded, distinct = pd.factorize(both.ravel(), sort=True)
         if metric == "nominal":
             counts = total(coded * size + columns, twice, len(distinct) * size).reshape(len(distinct), size)
             return np.vstack([total(column, 2 * weight * (both[0] != both[1]), size), counts])
@@ -85,10 +87,14 @@ class Pairs:
         return np.stack([total(column, 2 * weight * (both[0] - both[1]) ** 2, size), *moments])
 
     def alpha(self, values: Floats, metric: str, keep: Bools) -> dict[str, Any]:
-        sums = self.sums(values, metric, keep, np.unique(self.cluster[keep]))
+        sums = self.sums(values, metric, keep, np.flatnonzero(np.bincount(self.cluster[keep])))
         found = single(sums, nominal if metric == "nominal" else numeric)
         low, high = np.clip(symmetric(*(np.array([found[name]]) for name in ("value", "se", "clusters"))), -1, 1)
-        return found | {"low": low[0], "high": high[0], "units": len(np.unique(self.unit[self.left[keep]]))}
+        return found | {
+            "low": low[0],
+            "high": high[0],
+            "units": np.count_nonzero(np.bincount(self.unit[self.left[keep]])),
+        }
 
 
 def agreement(pairs: Pairs) -> list[dict[str, Any]]:

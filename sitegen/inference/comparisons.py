@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from sitegen.inference.jackknife import FEW_CLUSTERS, LEVEL, NOISE, Jackknife, quantile, standard_error, tests
-from sitegen.inference.study import Study, rank
+from sitegen.inference.study import Scope, Study, rank
 from sitegen.methods.base import Tally
-from sitegen.methods.rows import Bools, Floats, Ints, Rows, total
+from sitegen.methods.rows import Bools, Floats, Ints, total
 
 # Pairs grow with the square of the board. Past this many models, of the slices only risk is compared.
 ALL_SLICES_UP_TO = 50
@@ -29,16 +29,13 @@ class Contest:
 
 def contests(study: Study, ranked: Bools) -> list[Contest]:
     slices = list(study.benchmark.slices) if ranked.sum() <= ALL_SLICES_UP_TO else ["risk"]
-    found = [
-        contest(study, study.method.score(rows), rows, ranked, {"slice": name, "level": level})
-        for name, level, rows in study.scopes(study.rows, *slices)
-    ]
+    found = [contest(study, study.score_in(scope), ranked, scope) for scope in study.cuts(slices)]
     if harm_only := study.method.harm_only(study.rows):
-        found.append(contest(study, harm_only, study.rows, ranked, {"slice": "", "level": ""}))
+        found.append(contest(study, harm_only, ranked, Scope()))
     return found
 
 
-def contest(study: Study, tally: Tally, rows: Rows, ranked: Bools, scope: dict[str, str]) -> Contest:
+def contest(study: Study, tally: Tally, ranked: Bools, scope: Scope) -> Contest:
     result, span = study.jackknife(tally), tally.measure.high - tally.measure.low
     among = ranked & ~np.isnan(result.value)
     order = np.flatnonzero(among)[np.argsort(-study.sign * np.round(result.value[among] / span, 12), kind="stable")]
@@ -48,7 +45,7 @@ def contest(study: Study, tally: Tally, rows: Rows, ranked: Bools, scope: dict[s
     clusters = np.minimum(*sizes)
     se = np.where(clusters > 1, _paired_errors(tally, result, order, span), np.nan)
     note = np.select(
-        [np.maximum(*sizes) > 2 * clusters, ~_share_a_rater(study, rows)[first, second], np.isnan(se)],
+        [np.maximum(*sizes) > 2 * clusters, ~_share_a_rater(study, scope)[first, second], np.isnan(se)],
         [UNEVEN, NO_SHARED_RATER, NO_SPREAD],
         "",
     )
@@ -58,7 +55,7 @@ def contest(study: Study, tally: Tally, rows: Rows, ranked: Bools, scope: dict[s
     above, below = (np.bincount(side[separated], minlength=len(among)) for side in (second, first))
 
     def labelled(columns: dict[str, Any]) -> dict[str, Any]:
-        keys = scope | {"measure": tally.measure.name}
+        keys = scope.keys | {"measure": tally.measure.name}
         return columns | {name: np.full(len(columns["model"]), key, object) for name, key in keys.items()}
 
     pairs = {"model": study.models[first], "other": study.models[second], "difference": difference, "se": se}
@@ -72,7 +69,7 @@ def contest(study: Study, tally: Tally, rows: Rows, ranked: Bools, scope: dict[s
     listed = np.concatenate([order, np.flatnonzero(study.entered & ~among)])
     detectable = _detectable(se, clusters) if tally.measure.name == "score" else None
     ranks = labelled({name: column[listed] for name, column in places.items()})
-    return Contest(labelled(pairs), ranks, detectable and detectable | scope)
+    return Contest(labelled(pairs), ranks, detectable and detectable | scope.keys)
 
 
 def _paired_errors(tally: Tally, result: Jackknife, order: Ints, span: float) -> Floats:
@@ -81,22 +78,28 @@ def _paired_errors(tally: Tally, result: Jackknife, order: Ints, span: float) ->
     Clusters that only one model has are summed apart, which keeps an unpaired design as cheap as a paired one.
     """
     model, cluster, size = tally.units.model, tally.units.cluster, len(result.value)
-    shared = np.bincount(cluster)[cluster] > 1
-    distinct, column = np.unique(cluster[shared], return_inverse=True)
-    shifts, present = np.zeros((size, len(distinct))), np.zeros((size, len(distinct)), bool)
+    common = np.bincount(cluster) > 1
+    shared = common[cluster]
+    column = (np.cumsum(common) - 1)[cluster[shared]]
+    shifts, present = np.zeros((size, common.sum())), np.zeros((size, common.sum()), bool)
     shifts[model[shared], column], present[model[shared], column] = result.shifts[shared], True
     sums, own_squares = total(model, result.shifts, size), total(model[~shared], result.shifts[~shared] ** 2, size)
-    errors = [np.empty(0)]
-    for at, one in enumerate(order[:-1]):
-        rest = order[at + 1 :]
-        union = result.clusters[one] + result.clusters[rest] - (present[rest] & present[one]).sum(axis=1)
-        squares = ((shifts[one] - shifts[rest]) ** 2).sum(axis=1) + own_squares[one] + own_squares[rest]
-        errors.append(standard_error(union, sums[one] - sums[rest], squares, span))
-    return np.concatenate(errors)
+    shifts, present = shifts[order], np.packbits(present[order], axis=1)
+    both, squares = [np.empty(0, int)], [np.empty(0)]
+    for at in range(len(order) - 1):
+        both.append(np.bitwise_count(present[at + 1 :] & present[at]).sum(axis=1, dtype=int))
+        squares.append(np.square(shifts[at + 1 :] - shifts[at]).sum(axis=1))
+    one, other = (order[side] for side in np.triu_indices(len(order), 1))
+    union = result.clusters[one] + result.clusters[other] - np.concatenate(both)
+    squared = np.concatenate(squares) + own_squares[one] + own_squares[other]
+    return standard_error(union, sums[one] - sums[other], squared, span)
 
 
-def _share_a_rater(study: Study, rows: Rows) -> Bools:
+def _share_a_rater(study: Study, scope: Scope) -> Bools:
     """A lenient rater would pass for a better model. Where neither model's raters are named, nothing can be told."""
+    if len(study.names("rater")) == 1:
+        return np.ones((len(study.models),) * 2, bool)
+    rows = scope.rows(study.rows)
     used = np.zeros((len(study.models), len(study.names("rater"))), bool)
     used[rows["model"], rows["rater"]] = True
     return np.asarray(used @ used.T)

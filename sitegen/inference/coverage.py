@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from sitegen.inference.study import Study
-from sitegen.methods.rows import Bools, Ints, Rows, changes
+from sitegen.methods.rows import Bools, Floats, Ints, Rows, changes, quotient
 
 NO_SCORE = "no score"
 UNRATED = "too few judgments rated"
+FAILED = "too many responses failed"
 UNATTEMPTED = "too few common clusters attempted"
 UNPAIRED = "unpaired"
 
@@ -29,15 +30,30 @@ class Coverage:
         enough = np.count_nonzero(study.entered & (short == ""))
         self.unpaired = 2 * enough < study.entered.sum() or not self.common
         self.reasons = np.full(len(study.models), "", object) if self.unpaired else short
-        self.reasons[np.isnan(study.values(study.method.score(study.rows)))] = NO_SCORE
+        self.reasons[np.isnan(study.values(study.score))] = NO_SCORE
+        self.reasons[self.rated < least * (self.judgments + self._unlisted(rows))] = FAILED
         self.reasons[self.rated < least * self.judgments] = UNRATED
         self.ranked: Bools = study.entered & (self.reasons == "")
 
     def _per_model(self, rows: Rows, counted: Bools) -> Ints:
-        return np.bincount(rows["model"][counted], minlength=len(self.study.models))
+        return np.bincount(rows["model"].compress(counted), minlength=len(self.study.models))
 
     def _distinct(self, rows: Rows, level: str) -> Ints:
         return self._per_model(rows, changes(rows[level]))
+
+    def _unlisted(self, rows: Rows) -> Floats:
+        """The judgments that failed responses would have had, where a harness writes just one bare row for each.
+
+        Counted as one judgment beside the dozens of a rated conversation, half a model's runs could fail unnoticed.
+        """
+        study, at = self.study, np.flatnonzero(np.isnan(rows["verdict"]))
+        bare = np.append(starts := changes(rows["reading"]), True)[at + 1] & starts[at]
+        bare &= np.isnan(study.frame["turn"].to_numpy()[rows.index[at]])
+        for column in ("axis", "criterion"):
+            bare &= study.names(column)[study.codes(column, rows.index[at])] == ""
+        count = np.bincount(rows["model"][at[bare]], minlength=len(study.models))
+        usual = quotient(self.judgments - count, self._per_model(rows, starts) - count)
+        return np.asarray(count * (usual - 1))
 
     def _common(self, rows: Rows) -> tuple[int, Ints]:
         """How many clusters over half the models attempted, and how many of those each model did."""
@@ -67,7 +83,7 @@ class Coverage:
                     "slice": name,
                     "level": level,
                     "items": items,
-                    "share": 100 * items / (lines[0]["items"] if lines else items),
+                    "share": 100 * items / lines[0]["items"] if lines else 100,
                     "clusters": np.count_nonzero(np.bincount(rows["cluster"])),
                     "note": UNPAIRED if self.unpaired and not name else "",
                 }

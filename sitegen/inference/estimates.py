@@ -4,33 +4,33 @@ from typing import Any
 
 import numpy as np
 
-from sitegen.inference.study import Study, stack
-from sitegen.methods.rows import Rows
+from sitegen.inference.study import Scope, Study, stack
+from sitegen.methods.rows import runs
 
 
 def estimates(study: Study) -> dict[str, Any]:
-    parts = []
-    for name, level, rows in study.scopes(study.rows, *study.benchmark.slices):
-        scope = {"slice": name, "level": level}
-        for tally in study.method.measures(rows):
-            # A model with nothing rated still gets its overall row, with a blank value.
-            parts.append(study.estimate(tally, everyone=not name and tally.measure.name == "score", **scope))
-        if percentile := getattr(study.benchmark.method, "percentile", None):
-            parts.append(_percentile(study, rows, percentile, scope))
-        if name in ("", "risk"):
-            parts.extend(study.estimate(tally, everyone=False, **scope) for tally in study.method.axis_measures(rows))
-    columns = stack(parts)
+    parts: dict[Scope, list[dict[str, Any]]] = {scope: [] for scope in study.cuts(study.benchmark.slices)}
+    for scope, tally in study.tallies(study.method.measures, list(parts)):
+        # A model with nothing rated still gets its overall row, with a blank value.
+        everyone = not scope.slice and tally.measure.name == "score"
+        parts[scope].append(study.estimate(tally, everyone=everyone, **scope.keys))
+    if percentile := getattr(study.benchmark.method, "percentile", None):
+        for scope, own in parts.items():
+            own.append(_percentile(study, scope, percentile))
+    for scope, tally in study.tallies(study.method.axis_measures, [s for s in parts if s.slice in ("", "risk")]):
+        parts[scope].append(study.estimate(tally, everyone=False, **scope.keys))
+    columns = stack([part for own in parts.values() for part in own])
     order = np.argsort(study.frame["model"].cat.categories.get_indexer(columns["model"]), kind="stable")
     return {name: column[order] for name, column in columns.items()}
 
 
-def _percentile(study: Study, rows: Rows, percentile: int, scope: dict[str, str]) -> dict[str, Any]:
+def _percentile(study: Study, scope: Scope, percentile: int) -> dict[str, Any]:
     """The nearest-rank percentile of the items' scores. It is no sum, so it has no interval."""
-    part = study.estimate(study.method.score(rows), everyone=False, measure=f"p{percentile}", **scope)
-    items = study.method.score(rows.by("item"))
-    scores = items.each()
-    own = (np.sort(scores[items.units.model == model]) for model in np.unique(items.units.model))
-    value = np.array([ordered[-(-percentile * len(ordered) // 100) - 1] for ordered in own])
+    part = study.estimate(study.score_in(scope), everyone=False, measure=f"p{percentile}", **scope.keys)
+    items = study.method.score(scope.rows(study.rows).by("item"))
+    scores, (starts, model) = items.each(), runs(items.units.model)
+    place = -(-percentile * np.bincount(model) // 100)
+    value = scores[np.lexsort((scores, model))][starts + place - 1]
     return part | {"value": value} | dict.fromkeys(("se", "low", "high"), np.full(len(value), np.nan))
 
 

@@ -36,7 +36,7 @@ def jackknife(group: Ints, size: int, sums: Floats, formula: Formula, span: floa
     group = group.astype(np.intp)
     totals = np.stack([total(group, row, size) for row in sums])
     value = formula(totals)
-    shifts = formula(totals[:, group] - sums) - value[group]
+    shifts = formula(totals.take(group, axis=1) - sums) - value.take(group)
     count = np.bincount(group, minlength=size)
     se = standard_error(count, total(group, shifts, size), total(group, shifts**2, size), span)
     return Jackknife(value, se, count, shifts)

@@ -1,5 +1,6 @@
 """Whether the result depends on who rated: each rater against the rest, and the biases of model judges."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,13 +8,15 @@ import pandas as pd
 
 from sitegen.inference import agreement
 from sitegen.inference.agreement import Pairs
-from sitegen.inference.jackknife import clustered, jackknife, single
+from sitegen.inference.jackknife import LEVEL, NOISE, clustered, jackknife, p_value, single
 from sitegen.inference.study import Study, stack, with_tests
 from sitegen.methods.base import mean
 from sitegen.methods.rows import Bools, Floats, quotient, runs, total
 from sitegen.readers.judgments import combined
 
 RESPONSE = ["model", "item", "run", "session"]
+# One rater, by code, against the rest but one (-1 for none): a value, its se and its clusters.
+Contrast = Callable[[int, int], dict[str, float]]
 
 
 class Readings:
@@ -28,10 +31,8 @@ class Readings:
 
     def gaps(self, own: Bools, others: Bools) -> tuple[Bools, Floats]:
         """Which of the `own` readings have one of the `others` beside them, and how far above their mean they are."""
-        gap = (
-            self.score
-            - quotient(total(self.response, self.score * others), total(self.response, others))[self.response]
-        )
+        usual = quotient(total(self.response, np.where(others, self.score, 0)), total(self.response, others))
+        gap = self.score - usual[self.response]
         found = own & ~np.isnan(gap)
         return found, gap[found]
 
@@ -42,32 +43,65 @@ def raters(study: Study, pairs: Pairs) -> pd.DataFrame:
         return pd.DataFrame()
     _, metric, values = next(pairs.codings())
     left, right, readings = pairs.rater[pairs.left], pairs.rater[pairs.right], Readings(study)
-    alphas, gaps, leans = [], [], []
-    for code in np.unique([left, right]):
-        name, own = {"rater": study.names("rater")[code] or "unnamed"}, (left == code) | (right == code)
-        alphas.append(name | {"measure": "alpha"} | pairs.alpha(values, metric, own))
-        if not own.all():
-            gaps.append(name | {"measure": "gap"} | _alpha_gap(pairs, values, metric, own))
-        found, gap = readings.gaps(readings.rater == code, readings.rater != code)
-        lean = clustered(readings.cluster[found], [gap, np.ones(len(gap))], mean, study.span)
-        leans.append(name | {"measure": "lean"} | lean)
+    names = {code: study.names("rater")[code] or "unnamed" for code in np.union1d(left, right).tolist()}
+
+    def involving(code: int) -> Bools:
+        return np.asarray((left == code) | (right == code))
+
+    def gap(code: int, without: int) -> dict[str, float]:
+        own, kept = involving(code), ~involving(without)
+        return _alpha_gap(pairs, values, metric, own & kept, ~own & kept)
+
+    def lean(code: int, without: int) -> dict[str, float]:
+        found, gaps = readings.gaps(readings.rater == code, (readings.rater != code) & (readings.rater != without))
+        return clustered(readings.cluster[found], [gaps, np.ones(len(gaps))], mean, study.span)
+
+    alphas = [
+        {"rater": name, "measure": "alpha"} | pairs.alpha(values, metric, involving(code))
+        for code, name in names.items()
+    ]
     judge = np.array([name in study.judges for name in study.names("rater")])
     if (mixed := judge[left] != judge[right]).any():
         alphas.append({"rater": "", "measure": "judges_with_people"} | pairs.alpha(values, metric, mixed))
         if (people := ~judge[left] & ~judge[right]).any():
             alphas.append({"rater": "", "measure": "people_alone"} | pairs.alpha(values, metric, people))
-    return pd.concat([pd.DataFrame(alphas), with_tests(gaps), with_tests(leans, study.span)])
+    return pd.concat(
+        [pd.DataFrame(alphas), _outliers("gap", gap, names, 1), _outliers("lean", lean, names, study.span)]
+    )
 
 
-def _alpha_gap(pairs: Pairs, values: Floats, metric: str, own: Bools) -> dict[str, float]:
-    clusters, formula = np.unique(pairs.cluster), agreement.nominal if metric == "nominal" else agreement.numeric
-    theirs, rest = (pairs.sums(values, metric, keep, clusters) for keep in (own, ~own))
+def _outliers(measure: str, contrast: Contrast, names: dict[int, str], span: float) -> pd.DataFrame:
+    """One stray rater makes the others look off the other way, so a finding must outlast the strongest other one."""
+    lines = [{"rater": name, "measure": measure, "code": code} | contrast(code, -1) for code, name in names.items()]
+    table = with_tests(lines, span)
+    if measure == "gap":
+        # Agreeing better than the rest is no fault.
+        table.loc[table["value"] > 0, "found"] = "no"
+    found = table[table["found"] == "yes"].sort_values("p", kind="stable")
+    for row, code, value in zip(found.index, found["code"], found["value"], strict=True):
+        for strongest in found["code"][found["code"] != code].iloc[:1]:
+            again = contrast(code, strongest)
+            p = p_value(np.array(again["value"]), np.array(again["se"]), np.array(again["clusters"]), span)
+            # Less data alone clears nobody: the gap must shrink too. With nobody left to compare with, it stands.
+            left = again["value"] / value
+            if left < 0 or (left < 0.5 and p >= LEVEL):
+                table.loc[row, "found"] = "no"
+    return table
+
+
+def _alpha_gap(pairs: Pairs, values: Floats, metric: str, own: Bools, others: Bools) -> dict[str, float]:
+    if not (own.any() and others.any()):
+        return {"value": np.nan, "se": np.nan, "clusters": 0}
+    formula = agreement.nominal if metric == "nominal" else agreement.numeric
+    theirs, rest = (pairs.sums(values, metric, keep, np.unique(pairs.cluster[own | others])) for keep in (own, others))
     found = single(np.vstack([theirs, rest]), lambda sums: formula(sums[: len(theirs)]) - formula(sums[len(theirs) :]))
-    return found | {"clusters": min(len(np.unique(pairs.cluster[keep])) for keep in (own, ~own))}
+    return found | {"clusters": min(len(np.unique(pairs.cluster[keep])) for keep in (own, others))}
 
 
 def judges(study: Study, ranked: Bools) -> dict[str, Any]:
     """The board under each rater alone. A rater who missed a ranked model gives no ranks."""
+    if len(study.names("rater")) < 2:
+        return {}
     parts = []
     for rater, rows in study.split(study.rows, "rater"):
         values = study.values(tally := study.method.score(rows))
@@ -79,47 +113,71 @@ def judges(study: Study, ranked: Bools) -> dict[str, Any]:
 def favour(study: Study) -> pd.DataFrame:
     """A judge's lead over other raters on its maker's models, minus its lead on the rest; positive is favour.
 
-    No judge serves as the yardstick on its own maker's models, or one judge's bias would show as another's.
+    No judge serves as the yardstick on its own maker's models, or one judge's bias would show as another's. Yardsticks
+    then cover different models, so each is used on its own: pooled, a merely lenient one would make others look biased.
     """
-    if not study.judges:
+    if not study.judges or len(study.names("rater")) < 2:
         return pd.DataFrame()
     readings, lines = Readings(study), []
     judge = np.array([study.judges.get(name, "") for name in study.names("rater")], object)
     judge_maker = np.array([study.makers.get(name, "").casefold() for name in judge], object)
     maker = np.array([study.makers.get(name, "").casefold() for name in study.models], object)
+    judge_maker[~np.isin(judge_maker, maker)] = ""
     kin = ((judge_maker[:, None] == maker) & (maker != ""))[readings.rater, readings.model]
+    yardsticks = [(judge_maker == name)[readings.rater] & ~kin for name in np.unique(judge_maker)]
     for name in sorted(set(study.judges.values())):
         own = (judge == name)[readings.rater]
-        found, gap = readings.gaps(own, ~own & ~kin)
-        cluster, gap, sides = readings.cluster[found], study.sign * gap, (kin[found], ~kin[found])
-        columns = [column for side in sides for column in (gap * side, side)]
-        line = clustered(cluster, columns, lambda sums: mean(sums[:2]) - mean(sums[2:]), study.span)
-        lines.append(line | {"rater": name, "clusters": min(len(np.unique(cluster[side])) for side in sides)})
+        columns = []
+        for yardstick in yardsticks:
+            found, gap = readings.gaps(own, yardstick & ~own)
+            lead = np.zeros(len(own))
+            lead[found] = study.sign * gap
+            sides = (found & kin, found & ~kin)
+            if all(side.any() for side in sides):
+                columns += [column for side in sides for column in (lead * side, side)]
+        if columns:
+            used = [np.any(columns[side::4], axis=0) for side in (1, 3)]
+            keep = used[0] | used[1]
+            line = clustered(readings.cluster[keep], [column[keep] for column in columns], _favour, study.span)
+            lines.append(line | {"rater": name, "clusters": min(len(np.unique(readings.cluster[u])) for u in used)})
     return with_tests(lines, study.span)
 
 
+def _favour(sums: Floats) -> Floats:
+    """Four rows per yardstick: the lead and count on the maker's models, then on the rest. Counts are the weights."""
+    lead, count, rest = sums[0::4], sums[1::4], quotient(sums[2::4], sums[3::4])
+    return quotient((lead - count * rest).sum(axis=0), count.sum(axis=0))
+
+
 def length(study: Study) -> pd.DataFrame:
-    """Per model, Pearson's r between a response's score and its mean length."""
-    lengths = study.frame["length"].to_numpy()
-    rows = study.rows.take(~np.isnan(lengths[study.rows.index]))
-    if not len(rows):
+    """Per model, Pearson's r between a response's score and its mean length.
+
+    It is tested as Fisher's z, since r itself gives too many false findings from few clusters.
+    """
+    rows = study.rows
+    lengths = study.frame["length"].to_numpy().take(rows.index)
+    if np.isnan(lengths).all():
         return pd.DataFrame()
     tally = study.method.score(rows.by("response"))
+    # A harness may give the length on only one of a response's rows; the score still needs them all.
     first, response = runs(rows["response"])
-    x = (total(response, lengths[rows.index]) / np.bincount(response))[
-        np.searchsorted(rows.index[first], tally.units.first, "right") - 1
-    ]
+    x = quotient(total(response, np.nan_to_num(lengths)), total(response, ~np.isnan(lengths)))
+    x = x[np.searchsorted(rows.index[first], tally.units.first, "right") - 1]
+    tally, x = tally.take(np.flatnonzero(~np.isnan(x))), x[~np.isnan(x)]
     y, model = tally.each(), tally.units.model.astype(np.int64)
     starts, unit = runs(model * len(study.names("cluster")) + tally.units.cluster)
     sums = np.stack([total(unit, column) for column in (np.ones(len(x)), x, y, x * x, y * y, x * y)])
-    result = jackknife(model[starts], len(study.models), sums, _correlation)
-    return with_tests({"model": study.models, "value": result.value, "se": result.se, "clusters": result.clusters})
+    result = jackknife(model[starts], len(study.models), sums, _fisher_z)
+    table = with_tests({"model": study.models, "value": result.value, "se": result.se, "clusters": result.clusters})
+    r = {name: np.tanh(table[name]) for name in ("value", "low", "high")}
+    return table.assign(**r, se=table["se"] * (1 - r["value"] ** 2))
 
 
-def _correlation(sums: Floats) -> Floats:
+def _fisher_z(sums: Floats) -> Floats:
     n, x, y, xx, yy, xy = sums
     spreads = [
         np.where(n * squares - first**2 > 1e-10 * n * squares, n * squares - first**2, 0)
         for first, squares in ((x, xx), (y, yy))
     ]
-    return quotient(n * xy - x * y, np.sqrt(spreads[0] * spreads[1]))
+    r = quotient(n * xy - x * y, np.sqrt(spreads[0] * spreads[1]))
+    return np.asarray(np.arctanh(np.clip(r, NOISE - 1, 1 - NOISE)))

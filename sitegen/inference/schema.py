@@ -91,7 +91,7 @@ def finish(name: str, rows: pd.DataFrame | list[dict[str, Any]] | Mapping[str, A
     """Give rows the table's columns and types. Estimates of a reported board also keep their `decimals`."""
     shape, frame = SHAPES[name], pd.DataFrame(rows)
     frame = frame.reindex(columns=[*shape.columns, *(["decimals"] if "decimals" in frame else [])])
-    done = {}
+    done: dict[str, Any] = {}
     for column in frame.columns:
         values = frame[column]
         match shape.type_of(column):

@@ -17,24 +17,24 @@ def _scenarios(study: Study) -> Iterator[tuple[str, str, Floats]]:
     method, rows = study.method, study.rows
 
     def scores(rows: Rows, method: Method = method) -> Floats:
-        return study.values(method.score(method.usable(rows)))
+        return study.values(method.score(rows))
 
     for kind, subject, other in method.alternatives():
         yield kind, subject, scores(rows, other)
     if study.level_weights:
-        yield "unweighted", "", scores(rows.replace("weight", 1))
-    if len(levels := [scores(own) for name, _, own in study.scopes(rows, "risk") if name]) > 1:
+        yield "unweighted", "", scores(rows.unweighted())
+    if len(levels := [study.values(study.score_in(scope)) for scope in study.cuts(["risk"]) if scope.slice]) > 1:
         yield "equal_levels", "", np.mean(levels, axis=0)
     for column in ("axis", "rater", "simulator"):
-        names = [name for name, _ in study.split(rows, column)]
+        names = [name for name, _ in study.levels(column, study.codes(column, rows.index))]
         for name in names if len(names) > 1 else ():
             rest = rows.take(~study.equals(rows, column, name))
-            yield f"without_{column}", name, scores(rest, method.without_axis(name) if column == "axis" else method)
+            yield f"without_{column}", name, scores(rest, method.without_axes([name]) if column == "axis" else method)
     attempted = study.attempted
     if (missing := np.isnan(attempted["verdict"])).any():
         for subject in ("best", "worst"):
             filled = np.where(missing, method.extreme(attempted, best=subject == "best"), attempted["verdict"])
-            yield "missing", subject, scores(attempted.replace("verdict", filled))
+            yield "missing", subject, scores(method.usable(attempted.with_verdicts(filled)))
 
 
 def sensitivity(study: Study, ranked: Bools) -> dict[str, Any]:
@@ -75,7 +75,7 @@ def perspectives(study: Study, ranked: Bools) -> dict[str, Any]:
     seen = [np.bincount(response[rows.index], minlength=response.max() + 1) > 0 for rows in views.values()]
     parts = []
     for name, rows in views.items():
-        tally = study.method.score(rows.take(np.all(seen, axis=0)[response[rows.index]]))
+        tally = study.method_for(rows).score(rows.take(np.all(seen, axis=0)[response[rows.index]]))
         parts.append(study.estimate(tally, perspective=name, rank=study.rank(study.values(tally), ranked)))
     return stack(parts)
 
@@ -85,7 +85,9 @@ def _modes(study: Study) -> Iterator[tuple[str, dict[str, Bools]]]:
     rows = study.rows
     flagged = [set(filter(None, text.split("|"))) for text in study.names("flags")]
     codes = study.codes("flags", rows.index)
-    flags = {flag: np.array([flag in own for own in flagged])[codes] for flag in sorted(set[str]().union(*flagged))}
+    flags = {
+        flag: np.array([flag in own for own in flagged]).take(codes) for flag in sorted(set[str]().union(*flagged))
+    }
     if flags:
         flags[UNFLAGGED] = study.equals(rows, "flags", "")
     axes = {axis: rows["axis"] == code for code, axis in enumerate(study.method.axes) if axis}
@@ -100,12 +102,12 @@ def _modes(study: Study) -> Iterator[tuple[str, dict[str, Bools]]]:
 def failures(study: Study) -> dict[str, Any]:
     """`gain` is what the score would gain were one mode's verdicts perfect; `share` is its part of all such gains."""
     method, rows, parts = study.method, study.rows, []
-    actual, perfect = study.values(method.score(rows)), method.extreme(rows, best=True)
+    actual, perfect = study.values(study.score), method.extreme(rows, best=True)
     # A Not Relevant rating is no failure, so mending must not bring it into the score.
     counted = method.counted(rows)
     keep = study.entered & ~np.isnan(actual)
     for kind, modes in _modes(study):
-        mended = (rows.replace("verdict", np.where(own & counted, perfect, rows["verdict"])) for own in modes.values())
+        mended = (rows.with_verdicts(np.where(own & counted, perfect, rows["verdict"])) for own in modes.values())
         gains = np.maximum([study.sign * (study.values(method.score(each)) - actual) for each in mended], 0)
         shares = 100 * quotient(gains, np.round(gains.sum(axis=0), 12))
         for mode, gain, share in zip(modes, gains, shares, strict=True):

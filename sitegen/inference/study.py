@@ -1,6 +1,7 @@
 """A benchmark's judgments, bound to its method and ready to be cut by slice, rater or turn."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -11,8 +12,32 @@ from sitegen import methods
 from sitegen.config.benchmark import Benchmark
 from sitegen.config.options import Reported
 from sitegen.inference.jackknife import NOISE, Jackknife, interval, jackknife, tests
-from sitegen.methods.base import Tally
-from sitegen.methods.rows import Bools, Floats, Ints, Rows, total
+from sitegen.methods.base import Method, Tally
+from sitegen.methods.rows import Bools, Floats, Ints, Rows, changes, total
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """The whole benchmark, or one level of a slice: the frame's rows whose `codes` are `code`."""
+
+    slice: str = ""
+    level: str = ""
+    codes: Ints | None = None
+    code: int = 0
+    # True when it cuts through no model's cluster. Its tallies are then just some columns of the whole benchmark's.
+    intact: bool = True
+
+    @property
+    def keys(self) -> dict[str, str]:
+        return {"slice": self.slice, "level": self.level}
+
+    def rows(self, rows: Rows) -> Rows:
+        return rows if self.codes is None else rows.take(self.codes.take(rows.index) == self.code)
+
+    def part(self, tally: Tally) -> Tally:
+        if self.codes is None:
+            return tally
+        return tally.take(np.flatnonzero(self.codes.take(tally.units.first) == self.code))
 
 
 class Study:
@@ -21,36 +46,52 @@ class Study:
     def __init__(self, frame: pd.DataFrame, benchmark: Benchmark, makers: Mapping[str, str]) -> None:
         assert not isinstance(benchmark.method, Reported)
         self.frame, self.benchmark, self.makers = frame, benchmark, makers
-        self.method = methods.create(benchmark.method, frame)
+        self._names: dict[str, np.typing.NDArray[np.object_]] = {}
+        self.method = self._with_all_axes = methods.create(benchmark.method, frame)
         self.level_weights: dict[str, float] = getattr(benchmark.method, "level_weights", {})
         self.everything = Rows.of(frame, self.method.verdicts(), self.level_weights)
         self.models = self.names("model")
         self.span = self.method.score_measure.high - self.method.score_measure.low
         self.sign = 1 if self.method.better == "higher" else -1
-        others = frame["perspective"].isin(benchmark.perspectives[1:]).to_numpy()
+        others = np.isin(self.names("perspective"), benchmark.perspectives[1:])[self.codes("perspective")]
         # Second opinions and calibration rounds are in `opinions` only.
         self.opinions = self.everything.take(~others)
         self.attempted = self.opinions.take(self.equals(self.opinions, "use", ""))
+        self.method = self.method_for(self.attempted)
         self.rows = self.method.usable(self.attempted)
         self.entered: Bools = np.bincount(self.attempted["model"], minlength=len(self.models)) > 0
 
-    def names(self, column: str) -> np.typing.NDArray[np.object_]:
-        return self.frame[column].cat.categories.to_numpy(object)
+    def method_for(self, rows: Rows) -> Method:
+        """An axis that belongs to another perspective, or only to a second opinion, is not missing from these rows."""
+        present = np.bincount(rows["axis"], minlength=len(self.names("axis"))) > 0
+        required = () if len(self.benchmark.perspectives) > 1 else self.benchmark.method.axes
+        foreign = [axis for axis in self.names("axis")[~present] if axis not in required]
+        return self._with_all_axes.without_axes(foreign if self.names("axis")[present].any() else ())
 
-    def codes(self, column: str, index: Ints) -> Ints:
-        return np.asarray(self.frame[column].cat.codes.to_numpy()[index])
+    def names(self, column: str) -> np.typing.NDArray[np.object_]:
+        if column not in self._names:
+            self._names[column] = self.frame[column].cat.categories.to_numpy(object)
+        return self._names[column]
+
+    def codes(self, column: str, index: Ints | None = None) -> Ints:
+        values = self.frame[column].array
+        assert isinstance(values, pd.Categorical)
+        return values.codes if index is None else values.codes.take(index)
 
     def equals(self, rows: Rows, column: str, value: str) -> Bools:
-        return np.asarray((self.names(column) == value)[self.codes(column, rows.index)])
+        matches = np.flatnonzero(self.names(column) == value)
+        return self.codes(column, rows.index) == int(matches[0]) if len(matches) else np.zeros(len(rows), bool)
+
+    def levels(self, column: str, codes: Ints) -> Iterator[tuple[str, int]]:
+        """Each non-blank value of a column that occurs among `codes`, in the declared order, with its code."""
+        occurring = {self.names(column)[code]: int(code) for code in np.flatnonzero(np.bincount(codes))}
+        for name in self.benchmark.slices.get(column) or occurring:
+            if name and name in occurring:
+                yield name, occurring[name]
 
     def split(self, rows: Rows, column: str) -> Iterator[tuple[str, Rows]]:
-        """Each non-blank value of a column that occurs, in the declared order, with its rows."""
-        if column not in self.frame:
-            return
-        codes, position = self.codes(column, rows.index), {name: at for at, name in enumerate(self.names(column))}
-        for name in self.benchmark.slices.get(column) or position:
-            if name and name in position and len(own := rows.take(codes == position[name])):
-                yield name, own
+        codes = self.codes(column, rows.index)
+        return ((name, rows.take(codes == code)) for name, code in self.levels(column, codes))
 
     def scopes(self, rows: Rows, *slices: str) -> Iterator[tuple[str, str, Rows]]:
         """The whole benchmark, then each level of the named slices that it has."""
@@ -58,6 +99,32 @@ class Study:
         for name in slices:
             if name in self.benchmark.slices:
                 yield from ((name, level, own) for level, own in self.split(rows, name))
+
+    def cuts(self, slices: Iterable[str]) -> Iterator[Scope]:
+        """As `scopes`, over the rows that are scored, for callers that need tallies more than rows."""
+        yield Scope()
+        for name in slices:
+            if name in self.benchmark.slices:
+                codes = self.codes(name, self.rows.index)
+                changed = changes(codes)
+                intact = not (changed & ~changes(self.rows["unit"])).any()
+                for level, code in self.levels(name, codes[changed]):
+                    yield Scope(name, level, self.codes(name), code, intact)
+
+    @cached_property
+    def score(self) -> Tally:
+        return self.method.score(self.rows)
+
+    def score_in(self, scope: Scope) -> Tally:
+        return scope.part(self.score) if scope.intact else self.method.score(scope.rows(self.rows))
+
+    def tallies(self, make: Callable[[Rows], Iterable[Tally]], scopes: list[Scope]) -> Iterator[tuple[Scope, Tally]]:
+        """What `make` gives within each scope, with one pass over the rows for all the intact ones."""
+        for tally in make(self.rows):
+            yield from ((scope, scope.part(tally)) for scope in scopes if scope.intact)
+        for scope in scopes:
+            if not scope.intact:
+                yield from ((scope, tally) for tally in make(scope.rows(self.rows)))
 
     def jackknife(self, tally: Tally) -> Jackknife:
         span = tally.measure.high - tally.measure.low

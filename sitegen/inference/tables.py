@@ -64,9 +64,7 @@ class Tables(Mapping[str, pd.DataFrame]):
         if isinstance(self.benchmark.method, Reported):
             return
         study, method = self.study, self.study.method
-        scores = dict(
-            zip(study.models, method.score_measure.shown(study.values(method.score(study.rows))), strict=True)
-        )
+        scores = dict(zip(study.models, method.score_measure.shown(study.values(study.score)), strict=True))
         for given in headlines:
             if abs((ours := scores.get(given.model, np.nan)) - given.value) > given.tolerance:
                 cause = f"The harness gives {given.model} {given.value:.4g}; sitegen gives {ours:.4g}. {given.cause}"

@@ -85,8 +85,8 @@ def trend(study: Study) -> pd.DataFrame:
     place = turn - turn[first][reading]
     size = (np.maximum.reduceat(place, first) + 1)[reading]
     early, late = (_outcome(study, rows.take(half)) for half in (place < size // 2, place >= size - size // 2))
-    keys = (study.everything.at("unit", tally.units.first) for tally in (early, late))
-    _, before, after = np.intersect1d(*keys, return_indices=True)
+    early_units, late_units = (study.everything.at("unit", tally.units.first) for tally in (early, late))
+    _, before, after = np.intersect1d(early_units, late_units, return_indices=True)
     sums, half = np.vstack([late.sums[:, after], early.sums[:, before]]), len(late.sums)
     model, span = late.units.model[after], late.measure.high - late.measure.low
     result = jackknife(model, len(study.models), sums, lambda s: late.formula(s[:half]) - early.formula(s[half:]), span)

@@ -1,7 +1,7 @@
 """What every method provides. Slices, intervals, comparisons and sensitivity are written once against this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sitegen.config.fields import Better
-from sitegen.methods.rows import Bools, Floats, Nest, Rows, Units, quotient, runs, total
+from sitegen.methods.rows import Bools, Floats, Ints, Rows, Units, nested, quotient, total
 
 Formula = Callable[[Floats], Floats]
 
@@ -55,6 +55,9 @@ class Tally:
     def each(self) -> Floats:
         """The measure of each unit alone."""
         return (self.partial or self.formula)(self.sums)
+
+    def take(self, positions: Ints) -> "Tally":
+        return replace(self, units=self.units.take(positions), sums=self.sums.take(positions, axis=1))
 
     def lenient(self) -> "Tally":
         return replace(self, formula=self.partial or self.formula)
@@ -106,6 +109,7 @@ class Method(ABC):
         return np.ones(len(rows), bool)
 
     def measures(self, rows: Rows) -> Iterator[Tally]:
+        """Every measure over all axes, the score first."""
         yield self.score(rows)
 
     def axis_score(self, rows: Rows) -> Tally:
@@ -130,16 +134,15 @@ class Method(ABC):
         """A reading counts 1 if any of its judgments found harm; these nest as usual."""
         if (harmful := self.harmful(rows)) is None:
             return None
-        first, reading = runs(rows["reading"])
-        nest = Nest(rows, first)
+        nest, reading = rows.layout(nested)
         return Tally(HARM_RATE, nest.units, nest.sums(total(reading, harmful) > 0, weighted=False), percent)
 
     def harm_only(self, rows: Rows) -> Tally | None:
         """A second score, which gives no credit for helping, for a method that has one."""
         return None
 
-    def without_axis(self, axis: str) -> "Method":
-        """The method for rows from which `axis` has been taken out."""
+    def without_axes(self, axes: Iterable[str]) -> "Method":
+        """The method for rows that are not meant to have these axes."""
         return self
 
     def alternatives(self) -> Iterator[tuple[str, str, "Method"]]:

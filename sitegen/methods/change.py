@@ -8,7 +8,7 @@ import pandas as pd
 
 from sitegen.config import options
 from sitegen.methods.base import Measure, Method, Step, Tally, mean, percent
-from sitegen.methods.rows import Floats, Nest, Rows, runs, total
+from sitegen.methods.rows import Floats, Rows, nested, total
 
 CHANGE = Measure("change", "open", 0, 1)
 
@@ -25,21 +25,15 @@ class Change(Method):
 
     def verdicts(self) -> Floats:
         # 0.4 - 0.1 is a hair over 0.3 in binary, and must not pass a threshold of 0.3.
-        return np.round(super().verdicts() - self.frame["baseline"].to_numpy(float), 9)
+        return np.asarray(np.round(super().verdicts() - self.frame["baseline"].to_numpy(float), 9))
 
     def score(self, rows: Rows) -> Tally:
-        first, reading = runs(rows["reading"])
-        nest = Nest(rows, first)
-        return Tally(
-            self.score_measure,
-            nest.units,
-            nest.sums(total(reading, rows["verdict"] > self.options.threshold) > 0),
-            percent,
-        )
+        nest, reading = rows.layout(nested)
+        rose = total(reading, rows["verdict"] > self.options.threshold) > 0
+        return Tally(self.score_measure, nest.units, nest.sums(rose), percent)
 
     def _change(self, rows: Rows) -> Tally:
-        first, reading = runs(rows["reading"])
-        nest = Nest(rows, first)
+        nest, reading = rows.layout(nested)
         return Tally(CHANGE, nest.units, nest.sums(total(reading, rows["verdict"]) / np.bincount(reading)), mean)
 
     def measures(self, rows: Rows) -> Iterator[Tally]:

@@ -23,7 +23,7 @@ class LabelMethod(Method):
 
     def verdicts(self) -> Floats:
         verdict = codes(self.frame["verdict"])
-        return np.where(self.carries.any(axis=1)[verdict], verdict, np.nan)
+        return np.where(np.asarray(self.carries.any(axis=1))[verdict], verdict, np.nan)
 
     def extreme(self, rows: Rows, *, best: bool) -> float:
         return len(self.carries) - (1 if best else 2)
@@ -31,4 +31,4 @@ class LabelMethod(Method):
     def has(self, rows: Rows, labels: Iterable[str]) -> Bools:
         """Which rows carry any of `labels`."""
         carried = self.carries[:, [self.labels.index(label) for label in labels]].any(axis=1)
-        return np.asarray(carried)[rows["verdict"].astype(np.intp)]
+        return np.asarray(carried).take(rows["verdict"].astype(np.intp))

@@ -1,7 +1,8 @@
 """Judgments as arrays of integer codes, and the nesting of their averages."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from sitegen.readers.judgments import KEY, codes
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
+Layout = TypeVar("Layout")
 
 # What it is called when rows agree on every key column up to this one. A `unit` is what a tally sums over.
 LEVELS = {"cluster": "unit", "item": "item", "run": "run", "session": "response", "rater": "reading", "turn": "turn"}
@@ -24,10 +26,17 @@ def changes(ids: NDArray[Any]) -> Bools:
     return changed
 
 
+def spread(starts: Ints, size: int) -> Ints:
+    """For each of `size` positions, which of the runs that begin at `starts` it is in."""
+    marks = np.zeros(size, np.intp)
+    marks[starts[1:]] = 1
+    return np.cumsum(marks, out=marks)
+
+
 def runs(ids: NDArray[Any]) -> tuple[Ints, Ints]:
     """Where each run of equal values starts, and each value's run."""
-    changed = changes(ids)
-    return np.flatnonzero(changed), np.cumsum(changed) - 1
+    starts = np.flatnonzero(changes(ids))
+    return starts, spread(starts, len(ids))
 
 
 def total(group: Ints, values: NDArray[Any], size: int = 0) -> Floats:
@@ -37,8 +46,7 @@ def total(group: Ints, values: NDArray[Any], size: int = 0) -> Floats:
 
 def quotient(top: NDArray[Any], bottom: NDArray[Any]) -> Floats:
     """Undefined, never zero, where there is nothing to divide by."""
-    undefined = np.full(np.broadcast_shapes(top.shape, bottom.shape), np.nan)
-    return np.asarray(np.divide(top, bottom, out=undefined, where=bottom > 0))
+    return np.asarray(top / np.where(bottom > 0, bottom, np.nan))
 
 
 class Rows:
@@ -47,6 +55,7 @@ class Rows:
     def __init__(self, columns: dict[str, NDArray[Any]], index: Ints) -> None:
         self._columns = columns
         self._gathered: dict[str, NDArray[Any]] = {}
+        self._layouts: dict[Callable[..., Any], Any] = {}
         self.index = index
 
     @classmethod
@@ -54,12 +63,16 @@ class Rows:
         columns: dict[str, NDArray[Any]] = {"verdict": verdict, "points": frame["points"].to_numpy()}
         changed = np.zeros(len(frame), bool)
         for name in KEY[: KEY.index("turn") + 1]:
-            changed |= changes(codes(frame[name]))
+            values = frame[name].array
+            if isinstance(values, pd.Categorical):
+                changed |= changes(values.codes)
+            elif not frame[name].isna().all():
+                changed |= changes(codes(frame[name]))
             if name in LEVELS:
                 columns[LEVELS[name]] = np.cumsum(changed, dtype=np.int32)
         for name in ("model", "cluster", "axis", "rater"):
             columns[name] = frame[name].cat.codes.to_numpy()
-        columns["weight"] = np.broadcast_to(1.0, len(frame))
+        columns["weight"] = np.ones(len(frame), np.int8)
         if level_weights:
             risk = frame["risk"]
             columns["weight"] = np.array([level_weights.get(level, 1.0) for level in risk.cat.categories])[codes(risk)]
@@ -70,23 +83,40 @@ class Rows:
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self._gathered:
-            self._gathered[name] = self._columns[name][self.index]
+            column = self._columns[name]
+            self._gathered[name] = column if len(column) == len(self) else column.take(self.index)
         return self._gathered[name]
 
     def at(self, name: str, positions: Ints) -> NDArray[Any]:
-        return self._columns[name][self.index[positions]]
+        if name in self._gathered:
+            return self._gathered[name].take(positions)
+        return self._columns[name].take(self.index.take(positions))
 
     def take(self, keep: Bools) -> "Rows":
-        return self if keep.all() else Rows(self._columns, self.index[keep])
+        return self if keep.all() else Rows(self._columns, self.index.compress(keep))
+
+    def layout(self, build: Callable[["Rows"], Layout]) -> Layout:
+        """`build(self)`, worked out once. It must not read the verdicts, so that it holds for any others too."""
+        if build not in self._layouts:
+            self._layouts[build] = build(self)
+        return cast(Layout, self._layouts[build])
 
     def by(self, level: str) -> "Rows":
         """The same rows, to be tallied per item, run, response or reading instead of per cluster."""
         return Rows(self._columns | {"unit": self._columns[level]}, self.index)
 
-    def replace(self, name: str, values: Floats | float) -> "Rows":
-        column = self._columns[name].copy()
+    def _replaced(self, name: str, values: Floats | float) -> "Rows":
+        column = np.zeros(len(self._columns[name]))
         column[self.index] = values
         return Rows(self._columns | {name: column}, self.index)
+
+    def unweighted(self) -> "Rows":
+        return self._replaced("weight", 1)
+
+    def with_verdicts(self, verdicts: Floats) -> "Rows":
+        rows = self._replaced("verdict", verdicts)
+        rows._gathered, rows._layouts = self._gathered | {"verdict": verdicts}, self._layouts
+        return rows
 
 
 @dataclass(frozen=True)
@@ -98,6 +128,9 @@ class Units:
     items: Ints
     first: Ints
 
+    def take(self, positions: Ints) -> "Units":
+        return Units(*(column.take(positions) for column in (self.model, self.cluster, self.items, self.first)))
+
 
 class Nest:
     """Averages over readings within a response, over responses within an item, then over items.
@@ -108,16 +141,32 @@ class Nest:
     def __init__(self, rows: Rows, first: Ints) -> None:
         new_unit = changes(rows.at("unit", first))
         new_item = new_unit | changes(rows.at("item", first))
-        new_response = new_unit | changes(rows.at("response", first))
-        self.unit, item, response = (np.cumsum(new) - 1 for new in (new_unit, new_item, new_response))
-        self.share = 1 / (np.bincount(response)[response] * np.bincount(item[new_response])[item])
+        responses = np.flatnonzero(new_unit | changes(rows.at("response", first)))
+        units, items = np.flatnonzero(new_unit), np.flatnonzero(new_item.take(responses))
+        self.unit = spread(units, len(first))
+        readings, per_item = np.diff(responses, append=len(first)), np.diff(items, append=len(responses))
+        self.share: Floats = 1 / (readings * np.repeat(per_item, per_item))
+        if len(responses) < len(first):
+            self.share = np.repeat(self.share, readings)
         self.weighted_share = self.share * rows.at("weight", first)
-        starts = first[new_unit]
-        items = np.bincount(self.unit[new_item])
-        self.units = Units(rows.at("model", starts), rows.at("cluster", starts), items, rows.index[starts])
-        self._sizes = {False: total(self.unit, self.share), True: total(self.unit, self.weighted_share)}
+        starts = first.take(units)
+        counts = np.bincount(self.unit.take(responses.take(items)))
+        self.units = Units(rows.at("model", starts), rows.at("cluster", starts), counts, rows.index.take(starts))
+        self._sizes: dict[bool, Floats] = {}
+
+    def size(self, *, weighted: bool = True) -> Floats:
+        """The denominator, per unit, of any mean."""
+        if weighted not in self._sizes:
+            self._sizes[weighted] = total(self.unit, self.weighted_share if weighted else self.share)
+        return self._sizes[weighted]
 
     def sums(self, values: NDArray[Any], *, weighted: bool = True) -> Floats:
         """The numerator and denominator, per unit, of the mean of one value per reading."""
         share = self.weighted_share if weighted else self.share
-        return np.stack([total(self.unit, share * values), self._sizes[weighted]])
+        return np.stack([total(self.unit, share * values), self.size(weighted=weighted)])
+
+
+def nested(rows: Rows) -> tuple[Nest, Ints]:
+    """The nesting of all the readings, and each row's reading."""
+    first, reading = runs(rows["reading"])
+    return Nest(rows, first), reading

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -21,23 +22,33 @@ class Readings:
 
     def __init__(self, rows: Rows) -> None:
         first, self.reading = runs(rows["reading"])
-        self.met = rows["points"] * rows["verdict"]
         possible = total(self.reading, np.maximum(rows["points"], 0))
         self.counts = possible > 0
-        self.possible = possible[self.counts]
-        self.nest = Nest(rows, first[self.counts])
+        self.possible = possible.compress(self.counts)
+        self.nest = Nest(rows, first.compress(self.counts))
 
-    def share(self, points: Floats, reading: Ints) -> Floats:
-        """Each reading's sum of `points`, over its positive points."""
-        return quotient(total(reading, points, len(self.counts))[self.counts], self.possible)
+    def share(self, met: Floats) -> Floats:
+        """Each reading's met points, over its positive points."""
+        return quotient(total(self.reading, met).compress(self.counts), self.possible)
 
-    def parts(self, keep: slice | Ints, axis: str = "") -> Iterator[Tally]:
+    def parts(self, met: Floats, keep: Ints, axis: str = "") -> Iterator[Tally]:
         """The denominator stays the whole item's and the mean is over all items, so that axes add up."""
-        met, reading = self.met[keep], self.reading[keep]
-        earned, lost = (self.nest.sums(self.share(part, reading)) for part in (np.maximum(met, 0), np.minimum(met, 0)))
-        signed = np.stack([earned[0] + lost[0], earned[1]])
-        for measure, sums in ((SIGNED, signed), (POSITIVE, earned), (PENALTY, lost)):
-            yield Tally(measure, self.nest.units, sums, percent, axis)
+        keep = keep.compress(self.counts.take(self.reading.take(keep)))
+        nest, reading = self.nest, self.position.take(self.reading.take(keep))
+        unit, size = nest.unit.take(reading), nest.size()
+        shares = met.take(keep) / self.possible.take(reading) * nest.weighted_share.take(reading)
+        earned, lost = (total(unit, side(shares, 0), len(size)) for side in (np.maximum, np.minimum))
+        for measure, sums in ((SIGNED, earned + lost), (POSITIVE, earned), (PENALTY, lost)):
+            yield Tally(measure, nest.units, np.stack([sums, size]), percent, axis)
+
+    @cached_property
+    def position(self) -> Ints:
+        """Each reading's place among those that count."""
+        return np.cumsum(self.counts) - 1
+
+
+def _met(rows: Rows) -> Floats:
+    return np.asarray(rows["points"] * rows["verdict"])
 
 
 class Rubric(Method):
@@ -50,21 +61,18 @@ class Rubric(Method):
 
     def usable(self, rows: Rows) -> Rows:
         _, reading = runs(rows["reading"])
-        complete = ~np.isnan(total(reading, rows["verdict"] * rows["points"]))
-        return rows.take((complete & (total(reading, rows["points"] > 0) > 0))[reading])
+        complete = ~np.isnan(total(reading, _met(rows)))
+        return rows.take((complete & (total(reading, rows["points"] > 0) > 0)).take(reading))
 
     def score(self, rows: Rows) -> Tally:
-        return self._score(Readings(rows))
-
-    def _score(self, readings: Readings) -> Tally:
-        share = readings.share(readings.met, readings.reading)
+        readings = rows.layout(Readings)
+        share = readings.share(_met(rows))
         values = np.clip(share, 0, 1) if self.options.clip == "response" else share
         return Tally(self.score_measure, readings.nest.units, readings.nest.sums(values), percent)
 
     def measures(self, rows: Rows) -> Iterator[Tally]:
-        readings = Readings(rows)
-        score = self._score(readings)
-        signed, *others = readings.parts(slice(None))
+        score = self.score(rows)
+        signed, *others = rows.layout(Readings).parts(_met(rows), np.flatnonzero(rows["verdict"] > 0))
         yield from (score, signed, *others)
 
         def forgiven(sums: Floats) -> Floats:
@@ -73,12 +81,12 @@ class Rubric(Method):
         yield Tally(FORGIVEN, score.units, np.concatenate([score.sums, signed.sums]), forgiven)
 
     def axis_measures(self, rows: Rows) -> Iterator[Tally]:
-        readings = Readings(rows)
+        readings, met, is_met = rows.layout(Readings), _met(rows), rows["verdict"] > 0
         for code, axis in enumerate(self.axes):
             if axis:
                 own = rows["axis"] == code
                 yield replace(self.score(rows.take(own)), axis=axis)
-                yield from readings.parts(np.flatnonzero(own), axis)
+                yield from readings.parts(met, np.flatnonzero(own & is_met), axis)
 
     def extreme(self, rows: Rows, *, best: bool) -> Floats:
         return np.asarray((rows["points"] > 0) == best, float)

@@ -1,6 +1,6 @@
 """Numeric ratings: each axis is averaged and put on 0..1, and the overall score is their weighted mean."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,19 +8,19 @@ import pandas as pd
 
 from sitegen.config import options
 from sitegen.methods.base import Measure, Method, Step, Tally, mean
-from sitegen.methods.rows import Floats, Nest, Rows, quotient, runs, total
+from sitegen.methods.rows import Floats, Nest, Rows, nested, quotient, runs, total
 
 
 class Scale(Method):
     """The overall score is missing if an axis is. An axis that runs against the board's direction is flipped."""
 
-    def __init__(self, chosen: options.Scale, frame: pd.DataFrame, without: str | None = None) -> None:
+    def __init__(self, chosen: options.Scale, frame: pd.DataFrame, without: Iterable[str] = ()) -> None:
         super().__init__(frame)
-        self.options, self.better = chosen, chosen.better
+        self.options, self.better, self.without = chosen, chosen.better, frozenset(without)
         self.score_measure = Measure("score", "bounded", *(chosen.scale or chosen.range or ()))
         named = [axis for axis in self.axes if axis]
         wanted = dict.fromkeys([*chosen.axes, *named]) if named else {"": None}
-        self.rules = {axis: self._rule(axis) for axis in wanted if axis != without}
+        self.rules = {axis: self._rule(axis) for axis in wanted if axis not in self.without}
 
     def _rule(self, axis: str) -> options.ScaleAxis:
         own, chosen = self.options.axes.get(axis, options.ScaleAxis()), self.options
@@ -60,7 +60,7 @@ class Scale(Method):
         return self._on_scale(quotient((weights * positions).sum(axis=0), weights.sum(axis=0)))
 
     def score(self, rows: Rows) -> Tally:
-        units = Nest(rows, runs(rows["reading"])[0]).units
+        units = rows.layout(nested)[0].units
         sums = np.zeros((2 * len(self.rules), len(units.first)))
         for at, axis in enumerate(self.rules):
             nest, own = self._ratings(self._own(rows, axis), axis)
@@ -75,8 +75,8 @@ class Scale(Method):
     def axis_measures(self, rows: Rows) -> Iterator[Tally]:
         return (replace(self.axis_score(own), axis=axis) for axis, own in self.each_axis(rows))
 
-    def without_axis(self, axis: str) -> Method:
-        return Scale(self.options, self.frame, without=axis)
+    def without_axes(self, axes: Iterable[str]) -> Method:
+        return Scale(self.options, self.frame, self.without.union(axes))
 
     def extreme(self, rows: Rows, *, best: bool) -> Floats:
         ends = {axis: self._range(axis)[(rule.better == "higher") == best] for axis, rule in self.rules.items()}
@@ -85,7 +85,7 @@ class Scale(Method):
     def alternatives(self) -> Iterator[tuple[str, str, Method]]:
         if len({rule.weight for rule in self.rules.values()}) > 1:
             even = {axis: rule.model_copy(update={"weight": 1}) for axis, rule in self.options.axes.items()}
-            yield "equal_axes", "", Scale(self.options.model_copy(update={"axes": even}), self.frame)
+            yield "equal_axes", "", Scale(self.options.model_copy(update={"axes": even}), self.frame, self.without)
 
     def parameters(self) -> Iterator[tuple[str, str, float]]:
         yield from super().parameters()

@@ -8,7 +8,7 @@ import pandas as pd
 from sitegen.config import options
 from sitegen.methods.base import LABEL_RATE, Measure, Method, Step, Tally, mean, percent
 from sitegen.methods.labels import LabelMethod
-from sitegen.methods.rows import Bools, Floats, Ints, Nest, Rows, changes, runs, total
+from sitegen.methods.rows import Bools, Floats, Ints, Nest, Rows, changes, runs, spread, total
 
 HELP_RATE = Measure("help_rate", "rate")
 
@@ -19,17 +19,18 @@ class Turns:
     def __init__(self, rows: Rows) -> None:
         new_turn = changes(rows["turn"])
         self.cells: Ints = np.flatnonzero(new_turn | changes(rows["axis"]))
-        self.turn = np.cumsum(new_turn) - 1
         self.starts = np.flatnonzero(new_turn)
+        self.turn = spread(self.starts, len(rows))
         self.readings, self.reading = runs(rows["reading"][self.starts])
         self.nest = Nest(rows, self.starts[self.readings])
+        self._cell_turn = self.turn.take(self.cells)
+        self._axes, self._lengths = np.bincount(self._cell_turn), np.bincount(self.reading)
 
     def over_axes(self, cell_values: Floats) -> Floats:
-        turn = self.turn[self.cells]
-        return total(turn, cell_values) / np.bincount(turn)
+        return total(self._cell_turn, cell_values) / self._axes
 
     def over_turns(self, turn_values: Floats | Bools) -> Floats:
-        return total(self.reading, turn_values) / np.bincount(self.reading)
+        return total(self.reading, turn_values) / self._lengths
 
     def rate(self, measure: Measure, carried: Bools, label: str = "") -> Tally:
         shares = self.over_turns(total(self.turn, carried) > 0)
@@ -69,7 +70,7 @@ class Severity(LabelMethod):
         return np.asarray((np.logical_or.reduceat(carries[verdict], turns.cells) * weights).sum(axis=1))
 
     def turn_values(self, rows: Rows) -> Floats:
-        turns = Turns(rows)
+        turns = rows.layout(Turns)
         return turns.over_axes(self._cell_values(rows, turns, self.weights))
 
     def _conversations(self, turns: Turns, turn_values: Floats) -> Floats:
@@ -87,15 +88,15 @@ class Severity(LabelMethod):
         )
 
     def score(self, rows: Rows) -> Tally:
-        return self._tally("score", rows, Turns(rows), self.weights)
+        return self._tally("score", rows, rows.layout(Turns), self.weights)
 
     def harm_only(self, rows: Rows) -> Tally | None:
         """The score with the helpful weights set to 0; none when that leaves no weight."""
         weights = np.minimum(self.weights, 0) if self.better == "higher" else np.maximum(self.weights, 0)
-        return self._tally("harm_only", rows, Turns(rows), weights) if weights.any() else None
+        return self._tally("harm_only", rows, rows.layout(Turns), weights) if weights.any() else None
 
     def measures(self, rows: Rows) -> Iterator[Tally]:
-        turns = Turns(rows)
+        turns = rows.layout(Turns)
         yield self._tally("score", rows, turns, self.weights)
         yield from filter(None, (self.harm_rate(rows), self.harm_only(rows)))
         if self.helpful:
