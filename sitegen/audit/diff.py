@@ -125,7 +125,7 @@ def _arrow(old: float | None, new: float | None, decimals: int) -> str:
     if old is not None and new is not None and abs(old - new) > changes.ROUNDING:
         decimals = next(n for n in range(decimals, 7) if f"{old:.{n}f}" != f"{new:.{n}f}")
     before, after = ("none" if value is None else f"{value:.{decimals}f}" for value in (old, new))
-    return before if before == after else f"{before} -> {after}"
+    return before if before == after else f"{before} → {after}"
 
 
 def _rows(release: Release, result: Result, edition: Edition) -> list[tuple[str, ...]]:
@@ -143,7 +143,7 @@ def _rows(release: Release, result: Result, edition: Edition) -> list[tuple[str,
     rows: list[tuple[str, ...]] = []
     for model in dict.fromkeys([*package.models_of(result), *map(resolve, old["model"])]):
         score, rank = (_arrow(a.get(model), b.get(model), places) for (a, b), places in ((scores, 1), (ranks, 0)))
-        if (count := int((counts == model).sum())) or "->" in score + rank:
+        if (count := int((counts == model).sum())) or "→" in score + rank:
             rows.append((model, score, rank, str(count)))
     return rows
 

@@ -19,9 +19,9 @@ def _warn(problems: Problems) -> None:
 @click.argument("site", type=FOLDER)
 def verify(site: Path) -> None:
     """Recompute a built site, or one release, from what it ships."""
-    from sitegen.audit import verify as verifier
+    from sitegen.audit.verify import verify as check
 
-    report = verifier.verify(site)
+    report = check(site)
     click.echo(printable(str(report)))
     if report.problems:
         raise InputError(*report.problems)
@@ -33,10 +33,10 @@ def verify(site: Path) -> None:
 @click.option("--date", type=click.DateTime(["%Y-%m-%d"]), help="The release's date. Today by default.")
 def release(name: str, folder: Path, date: datetime.datetime | None) -> None:
     """Freeze the pages and data for good, in DIR/releases/NAME."""
-    from sitegen.audit import release as freezer
+    from sitegen.audit.release import release as freeze
 
     problems = Problems()
-    frozen = freezer.release(folder, name, (date or datetime.datetime.now()).date().isoformat(), problems)
+    frozen = freeze(folder, name, (date or datetime.datetime.now()).date().isoformat(), problems)
     _warn(problems)
     click.echo(f"Froze {frozen}. Commit {frozen.parent}, then publish it with 'sitegen build'.", err=True)
 
@@ -46,9 +46,9 @@ def release(name: str, folder: Path, date: datetime.datetime | None) -> None:
 @click.option("--markdown", is_flag=True, help="Print Markdown, for a pull request.")
 def diff(folder: Path, markdown: bool) -> None:
     """Show what has moved since the last release, and why."""
-    from sitegen.audit import diff as differ
+    from sitegen.audit.diff import diff as compare
 
     problems = Problems()
-    found = differ.diff(folder, problems)
+    found = compare(folder, problems)
     _warn(problems)
     click.echo(printable(found.markdown() if markdown else found.text()))

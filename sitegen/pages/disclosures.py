@@ -10,7 +10,7 @@ from sitegen.pages.board import Board
 from sitegen.pages.site import Site
 
 TIES = {
-    **dict.fromkeys(declared.ROLES, "Is this developer"),
+    **dict.fromkeys(map(str, declared.ROLES), "Is this developer"),
     "judge": "Makes a judge",
     "simulator": "Makes a simulator",
     "api_credits": "API credits",
