@@ -1,5 +1,8 @@
 """The `sitegen` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
+
 import click
 
 from sitegen.cli import audit, scoring, site, starting
@@ -14,6 +17,9 @@ def main() -> None:
 
     From result files to a site: init, add, build.
     """
+    # Imports and pages make millions of objects and few cycles, so collecting them often, or at exit, only costs time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 for command in (

@@ -18,7 +18,7 @@ ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 
 @cache
 def _pattern(attribute: str, quote: str) -> re.Pattern[bytes]:
-    """Starting with a literal makes the search some twenty times faster than a parser, on 100 MB of evidence."""
+    """Starting with a literal makes the search fast enough for 100 MB of evidence, which a parser is not."""
     return re.compile(rf"{attribute}={quote}(?<=[\s:]{attribute}={quote})([^{quote}]*)".encode())
 
 
@@ -52,11 +52,15 @@ def _target(link: str, address: str, base: str) -> str | None:
 
 def found_in(pages: Mapping[str, bytes], base: str = "/") -> Links:
     """Every link within the site. `base` is the path at which the site is served."""
-    links: Links = {}
+    links, seen = Links(), set[tuple[str, bytes]]()
     for address in sorted(address for address in pages if address.endswith(".html")):
-        for value in dict.fromkeys(_values(pages[address], "href", "src")):
-            if target := _target(_text(value), address, base):
-                links.setdefault(target, address)
+        above = posixpath.dirname(posixpath.dirname(address)) or address
+        for value in _values(pages[address], "href", "src"):
+            # A link that climbs means the same on a thousand sibling pages.
+            if (place := (above if value.startswith(b"../") else address, value)) not in seen:
+                seen.add(place)
+                if target := _target(_text(value), address, base):
+                    links.setdefault(target, address)
     return links
 
 

@@ -3,11 +3,13 @@
 `sitegen build` hands it the pages. Under plain `mkdocs build` or `mkdocs serve` it assembles the site itself.
 """
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import jinja2
 from markupsafe import escape
 from mkdocs import plugins
 from mkdocs.config.base import ConfigErrors, ConfigWarnings
@@ -44,6 +46,25 @@ class _Finished(pages.Page):
         pass
 
 
+class _Listing(jinja2.FileSystemLoader):
+    """mkdocs copies whatever the theme lists. Source maps and lunr/ are most of its bytes, and .icons/ of its time."""
+
+    def list_templates(self) -> list[str]:
+        names = set()
+        for top in self.searchpath:
+            for folder, inner, files in os.walk(top):
+                inner[:] = [name for name in inner if name not in (".icons", "lunr")]
+                names |= {Path(folder, name).relative_to(top).as_posix() for name in files if not name.endswith(".map")}
+        return sorted(names)
+
+
+class _Trimmed(Theme):
+    def get_env(self) -> jinja2.Environment:
+        environment = super().get_env()
+        environment.loader = _Listing(self.dirs)
+        return environment
+
+
 @contextmanager
 def _as_mkdocs_errors() -> Iterator[None]:
     try:
@@ -59,7 +80,7 @@ def _root(config: MkDocsConfig) -> Path:
 def _material(config: MkDocsConfig) -> Theme:
     """The publisher's options for Material, less what would call another host or break under a sub-path."""
     given = config.theme if config.theme.name == "material" else Theme("material")
-    theme = Theme("material")
+    theme = _Trimmed("material")
     theme.update({key: given[key] for key in given if key != "locale"}, font=False)
     own = (_root(config) / "templates" / "theme", given.custom_dir, render.TEMPLATES / "theme")
     theme.dirs[:0] = [str(folder) for folder in own if folder and Path(folder).is_dir()]
@@ -106,11 +127,7 @@ class Plugin(plugins.BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         """The content folder is already in the pages, so only the theme's own files are kept."""
-        kept = [
-            file
-            for file in files
-            if file.src_dir != config.docs_dir and not file.src_uri.endswith(".map") and "/lunr/" not in file.src_uri
-        ]
+        kept = [file for file in files if file.src_dir != config.docs_dir]
         for page in self.output.pages if self.handed is None else self.handed:
             file = File.generated(config, f"{page.address}index.md", content="", inclusion=InclusionLevel.NOT_IN_NAV)
             kept.append(_Finished(page, file, config).file)
