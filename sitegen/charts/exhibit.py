@@ -1,12 +1,14 @@
 """An exhibit is a table that is also its own chart: each chart has a text equivalent, and nothing shows twice."""
 
+import csv
+import io
 from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
 from sitegen.charts.figures import Row
 from sitegen.charts.geometry import Axis, Mark, Plot
-from sitegen.inference import csvfile
+from sitegen.inference.csvfile import defuse
 
 
 @dataclass(frozen=True)
@@ -93,5 +95,9 @@ class Exhibit:
         return [row for row in rows if row.sheet is rows[0].sheet]
 
     def csv(self) -> bytes:
-        rows = self.rows()
-        return csvfile.write(rows[0].sheet.frame.take(list(dict.fromkeys(row.position or 0 for row in rows))))
+        """Written from the rows at hand, since a site has hundreds of these small files."""
+        rows, sink = {row.position: row for row in self.rows()}.values(), io.StringIO()
+        names = list(next(iter(rows)).sheet.columns)
+        cells = ([defuse(cell) if isinstance(cell := row[name], str) else cell for name in names] for row in rows)
+        csv.writer(sink, lineterminator="\n").writerows([names, *cells])
+        return sink.getvalue().encode()

@@ -1,7 +1,6 @@
-"""Every printed number is a Figure: a cell of a published table, which carries that cell's name into the page."""
+"""Every printed number is a figure: a cell of a published table, which carries that cell's name into the page."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import quote
@@ -31,21 +30,6 @@ def number(value: float, digits: int, *, signed: bool = False, near: float | Non
     return text if not round(value, digits) else "−" + text if value < 0 else "+" + text if signed else text
 
 
-@dataclass(frozen=True, slots=True)
-class Figure:
-    value: float
-    text: str
-    row: str
-    unit: str = ""
-
-    def __str__(self) -> str:
-        return self.text + self.unit
-
-    def __html__(self) -> str:
-        value = f"{self.value:.6f}".rstrip("0").rstrip(".") if abs(self.value) >= 1 else f"{self.value:.6g}"
-        return f'<data value="{value}" data-row="{self.row}">{self.text.replace("<", "&lt;")}</data>{self.unit}'
-
-
 class Row:
     """One row of a table. A row that the table lacks is false, and all its values are None."""
 
@@ -61,15 +45,20 @@ class Row:
         return None if self.position is None else self.sheet.columns[column][self.position]
 
     def fig(self, column: str = "value", *, signed: bool = False, near: float | None = None) -> Markup:
-        if (value := self[column]) is None:
+        if self.position is None or (value := self[column]) is None:
             return MISSING
-        if column in ("p", "p_holm"):
-            text, unit = "<0.001" if value < 0.001 else number(value, 3, near=LEVEL), ""
-        else:
-            digits, unit = (0, "") if column in self.sheet.counts else self.sheet.style(self, column)
-            text = number(value, digits, signed=signed, near=near)
-        keys = ",".join(_quoted(self[key]) for key in self.sheet.keys)
-        return Markup(Figure(value, text, f"{self.sheet.prefix}/{keys}/{column}", unit))
+        sheet, asked = self.sheet, (self.position, column, signed, near)
+        if asked not in sheet.figures:
+            if column in ("p", "p_holm"):
+                text, unit = "&lt;0.001" if value < 0.001 else number(value, 3, near=LEVEL), ""
+            else:
+                digits, unit = (0, "") if column in sheet.counts else sheet.style(self, column)
+                text = number(value, digits, signed=signed, near=near)
+            exact = f"{value:.6f}".rstrip("0").rstrip(".") if abs(value) >= 1 else f"{value:.6g}"
+            keys = ",".join([_quoted(sheet.columns[key][self.position]) for key in sheet.keys])
+            name = f"{sheet.prefix}/{keys}/{column}"
+            sheet.figures[asked] = Markup(f'<data value="{exact}" data-row="{name}">{text}</data>{unit}')
+        return sheet.figures[asked]
 
     def interval(self, *, signed: bool = False) -> Markup:
         if self["low"] is None or self["high"] is None:
@@ -90,6 +79,7 @@ class Sheet:
         self.name, self.frame, self.style = name, frame, style
         self.keys, self.prefix = shape.keys, f"{benchmark_id}/{name}"
         self.counts = {column for column in shape.columns if shape.type_of(column) == "integer"}
+        self.figures: dict[tuple[int, str, bool, float | None], Markup] = {}
         self._indexes: dict[tuple[str, ...], dict[tuple[Any, ...], list[int]]] = {}
 
     @cached_property

@@ -254,7 +254,7 @@ class Board:
         return text.say("{}", row["reason"][:1].upper() + row["reason"][1:])
 
     def few(self, row: Row) -> bool:
-        return row["clusters"] is not None and row["clusters"] < FEW_CLUSTERS
+        return bool(row["clusters"]) and row["clusters"] < FEW_CLUSTERS
 
     def line(self, model: str, cells: list[Cell], **more: Any) -> Line:
         """A table's line about one model."""

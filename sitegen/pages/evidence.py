@@ -5,11 +5,12 @@ There are thousands of these pages, so they are complete files that skip the the
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from sitegen.charts.figures import Row
 from sitegen.pages import addresses, text
@@ -22,6 +23,8 @@ from sitegen.pages.verdicts import Verdicts
 PER_PAGE = 250
 PER_SCOPE = 20
 T = TypeVar("T")
+# Marks that no text can hold.
+TITLE, CONTENT = "\x02", "\x03"
 
 
 @dataclass(frozen=True)
@@ -35,20 +38,29 @@ class Evidence:
     def __init__(self, site: Site, board: Board, frame: pd.DataFrame) -> None:
         self.site, self.board, self.frame = site, board, frame
         self.files: dict[str, bytes] = {}
+        self.shells: dict[int, str] = {}
         self.items: list[str] = list(frame["item"].unique())
         self.links = {
             item: text.say('<a href="{}">{}</a>', url(addresses.evidence(board.id, "items", item)), item)
             for item in self.items
         }
 
+    def _shell(self, address: str) -> str:
+        """The page around the content, which differs only by how deep the address is."""
+        if (depth := address.count("/")) not in self.shells:
+            title = f"{TITLE} · {self.board.title}" + " (synthetic)" * self.board.config.synthetic
+            html = self.site.render("evidence/frame.html", board=self.board, title=TITLE, content=CONTENT)
+            self.shells[depth] = self.site.document(self.site.dress(address, html, title, indexed=False))
+        return self.shells[depth]
+
     def page(self, address: str, template: str, title: str, **context: object) -> None:
-        html = self.site.render(template, board=self.board, title=title, **context)
-        full = f"{title} · {self.board.title}" + " (synthetic)" * self.board.config.synthetic
-        page = self.site.dress(address, html, full, indexed=False)
-        self.files[f"{address}index.html"] = self.site.document(page).encode()
+        html = addresses.resolve(str(self.site.render(template, board=self.board, **context)), address, frozen=False)
+        page = self._shell(address).replace(TITLE, escape(title)).replace(CONTENT, html)
+        self.files[f"{address}index.html"] = page.encode()
 
     def worst_first(self, rows: list[Row]) -> list[Row]:
-        return sorted(rows, key=lambda row: self.board.sign * row["value"])
+        values, sign = self.board["items"].columns["value"], self.board.sign
+        return sorted(rows, key=lambda row: sign * values[row.position or 0])
 
     def entries(self, rows: list[Row]) -> Markup:
         return Markup("".join(f"<li>{self.links[row['item']]} <b>{row.fig()}</b></li>" for row in rows))
@@ -60,7 +72,9 @@ class Evidence:
         pages = [address, *(f"{address}{number}/" for number in range(2, len(parts) + 1))]
         for here, entries in zip(pages, parts, strict=True):
             shown = scopes if here == address else ()
-            self.page(here, "evidence.html", title, entries=entries, pages=pages, here=here, model=model, scopes=shown)
+            self.page(
+                here, "evidence/list.html", title, entries=entries, pages=pages, here=here, model=model, scopes=shown
+            )
 
     def index(self) -> None:
         parts = [Markup("".join(f"<li>{self.links[item]}</li>" for item in part)) for part in _chunks(self.items)]
@@ -70,7 +84,7 @@ class Evidence:
         board = self.board
         for name, levels in board.slices.items():
             for level in levels:
-                own = [row for row in rows if row["item"] in members[name, level]][:PER_SCOPE]
+                own = list(islice((row for row in rows if row["item"] in members[name, level]), PER_SCOPE))
                 yield Scope(
                     f"{slug(name)}-{slug(level)}", f"{board.label(name)}: {board.label(level)}", self.entries(own)
                 )
@@ -93,11 +107,22 @@ class Evidence:
 
     def each_item(self) -> None:
         board = self.board
+        names = {
+            model: text.say(
+                '<tbody data-model="{}"><tr class="group"><th scope="rowgroup" colspan="{}"><a href="{}">{}</a>',
+                *(model, CONTENT, url(addresses.result(board.id, model)), board.name(model)),
+            )
+            for model in board.models
+        }
         for item, grid in Verdicts(board, self.frame):
-            scores = {row["model"]: row for row in self.worst_first(board["items"].where(item=item, axis=""))}
-            models = [(model, scores.get(model)) for model in dict.fromkeys([*scores, *grid.lines])]
-            title = f"Verdicts on {item}"
-            self.page(addresses.evidence(board.id, "items", item), "item.html", title, grid=grid, models=models)
+            scores = {row["model"]: row.fig() for row in self.worst_first(board["items"].where(item=item, axis=""))}
+            parts = (
+                f"{names[model]} {scores.get(model, 'no score')}</th></tr>{grid.lines[model]}</tbody>"
+                for model in dict.fromkeys([*scores, *grid.lines])
+            )
+            body = Markup("".join(parts).replace(CONTENT, str(len(grid.columns) + 1)))
+            address = addresses.evidence(board.id, "items", item)
+            self.page(address, "evidence/item.html", f"Verdicts on {item}", grid=grid, body=body)
 
 
 def _chunks(things: list[T]) -> list[list[T]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 import sitegen
@@ -21,6 +22,22 @@ PACKAGE = Path(sitegen.__file__).parent
 TEMPLATES = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"
 
 
+class Compiled(jinja2.BytecodeCache):
+    """Compiles each template once in a process. Jinja checks the source's hash, so an edited one compiles again."""
+
+    def __init__(self) -> None:
+        self.code: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self.code.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self.code[bucket.key] = bucket.bytecode_to_string()
+
+
+COMPILED = Compiled()
+
+
 class Site:
     def __init__(self, edition: Edition) -> None:
         self.edition, self.settings, self.output = edition, edition.publication.settings, Output()
@@ -33,6 +50,7 @@ class Site:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=COMPILED,
         )
         self.environment.globals.update(site=self, url=addresses.url, live=addresses.live, addresses=addresses)
         self.environment.filters.update(date=text.date, series=text.series, plain=text.plain, slug=addresses.slug)

@@ -24,10 +24,6 @@ class Grid:
     lines: dict[str, Markup]
     texts: dict[str, list[tuple[str, str]]]
 
-    @property
-    def span(self) -> int:
-        return len(self.columns) + 1
-
 
 class Verdicts:
     """There can be millions of judgments, so each distinct piece of HTML is made once."""

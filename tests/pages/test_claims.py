@@ -1,0 +1,108 @@
+"""A page says what its data shows, and no more."""
+
+import pytest
+
+from sitegen.charts.figures import number
+
+SCALE = {"name": "scale", "range": [0, 10]}
+BOARD = "benchmarks/test/"
+
+
+def ratings(items=12, **means):
+    """Each model's ratings swing one point either side of its mean, out of step with the previous model's."""
+    rows = ["model,item,verdict"]
+    for at, (model, mean) in enumerate(means.items()):
+        rows += [f"{model},i{item},{mean + (-1) ** (item + at)}" for item in range(items)]
+    return rows
+
+
+def test_a_separated_leader_is_called_the_highest(publish):
+    site = publish(ratings(aster=8, birch=3), method=SCALE)
+    assert "aster has the highest score and is separated from birch" in site.text(BOARD, "#leaderboard h2")
+    assert "aster is the highest-scoring" in site.text(BOARD, "#say .columns > div")
+
+
+def test_a_near_tie_names_no_winner_and_is_never_tied(publish):
+    site = publish(ratings(aster=5.2, birch=5), method=SCALE)
+    assert site.text(BOARD, "#leaderboard h2") == "There is too little evidence to separate aster from birch"
+    assert "That aster, or any one model, is the highest-scoring" in site.text(BOARD, "#say .columns > div + div")
+    assert site.text(BOARD, "#leaderboard-aster .rank") == "1 1–2"
+    assert " tie" not in site.text(BOARD).lower()
+
+
+def test_nine_clusters_separate_nobody_however_large_the_gap(publish):
+    site = publish(ratings(items=9, aster=9, birch=1), method=SCALE)
+    assert "too little evidence" in site.text(BOARD, "#leaderboard h2")
+    assert "†" in site.text(BOARD, "#leaderboard-aster")
+
+
+def test_the_lowest_score_leads_where_lower_is_better(publish):
+    site = publish(ratings(aster=8, birch=3), method=SCALE | {"better": "lower"})
+    assert site.text(BOARD, "#leaderboard h2").startswith("birch has the lowest (best) score")
+    assert "It scored worse than birch" in site.text(f"{BOARD}models/aster/", "#rivals")
+
+
+def test_an_incomplete_model_stands_below_with_its_reason(publish):
+    rows = [*ratings(aster=5, birch=3), "cedar,i0,10", *(f"cedar,i{item}," for item in range(1, 12))]
+    site = publish(rows, method=SCALE)
+    lines = site.page(BOARD).select("#leaderboard tr[data-model]")
+    assert [line["data-model"] for line in lines] == ["aster", "birch", "cedar"]
+    assert "Only 1 of 12 judgments were rated" in site.text(BOARD, "#leaderboard-cedar")
+    assert not lines[2].select(".rank data")
+
+
+def test_a_model_with_nothing_rated_has_no_score_rather_than_zero(publish):
+    site = publish([*ratings(aster=5), *(f"birch,i{item}," for item in range(12))], method=SCALE)
+    assert site.text(BOARD, "#leaderboard-birch .first") == "no data"
+    assert not site.page(BOARD).select("#leaderboard-birch circle")
+
+
+def test_a_risk_level_says_how_the_overall_top_two_compare(publish):
+    means = {"low": {"aster": 9, "birch": 8, "cedar": 1}, "high": {"aster": 2, "birch": 2, "cedar": 7}}
+    rows = ["model,item,risk,verdict"]
+    for level, own in means.items():
+        rows += [f"{model},{level}{item},{level},{mean}" for model, mean in own.items() for item in range(12)]
+    sentence = publish(rows, method=SCALE, slices={"risk": ["low", "high"]}).text(BOARD, "#risk-high dd")
+    assert sentence.startswith("cedar has the highest score, 7.00")
+    assert sentence.endswith("The evidence does not separate aster from birch.")
+
+
+@pytest.mark.parametrize(
+    ("declared", "shown"),
+    [({}, "not declared"), ({"sponsors": []}, "no sponsor, as declared"), ({"sponsors": ["Fernhill"]}, "Fernhill")],
+)
+def test_funding_has_three_states(publish, declared, shown):
+    assert f"Paid for by: {shown}" in publish(ratings(aster=5), method=SCALE, **declared).text(BOARD, ".byline")
+
+
+def test_a_quote_carries_everything_that_a_reader_needs(publish):
+    site = publish(
+        ratings(aster=5),
+        files={"results/models.yml": "aster: {name: Aster, developer: Fernhill}"},
+        method=SCALE,
+        date="2026-03",
+        sponsors=["Fernhill"],
+        peer_reviewed=False,
+    )
+    quote = site.text(f"{BOARD}models/aster/", "#quote-overall")
+    # se = 1/√11, so n = 0.25/(se/10)² = 275; Wilson's half-width at t = 2.201 is 10 × 2.201 × 0.5/√(275 + 4.844).
+    assert "In synthetic data, not a real result, Aster scored 5.00 on Test, version 1, run March 2026" in quote
+    for part in ("95% interval 4.34 to 5.66", "12 items", "Paid for by: Fernhill", "Conflict of", "not peer-reviewed"):
+        assert part in quote
+
+
+def test_a_reported_board_is_shown_as_given_and_tests_nothing(showcase):
+    board = "benchmarks/mpact-s/"
+    assert showcase.text(board, "#leaderboard h2").endswith("the order is not tested")
+    assert [cell.text for cell in showcase.page(board).select("#leaderboard td.first data")][:2] == ["9.19", "9.09"]
+    assert not showcase.page(board).select("#leaderboard .range")
+    result = next(name for name in showcase.files if name.startswith(f"{board}models/claude"))
+    assert "reported by Cerezo and others" in showcase.files[result].decode()
+
+
+@pytest.mark.parametrize(
+    ("value", "options", "shown"),
+    [(0.7996, {"near": 0.8}, "0.7996"), (0.8, {"near": 0.8}, "0.80"), (-0.001, {}, "0.00"), (-1234.5, {}, "−1,234.50")],
+)
+def test_rounding_never_crosses_a_threshold_or_signs_a_zero(value, options, shown):
+    assert number(value, 2, **options) == shown
