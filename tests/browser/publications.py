@@ -1,0 +1,120 @@
+"""The publications that the browser visits, and one address for each kind of page."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from sitegen.pages import addresses
+
+ROOT = Path(__file__).parents[2]
+SETTINGS = {
+    "site_name": "Mental-health safety benchmarks",
+    "site_url": "https://example.org/sub/path/",
+    "docs_dir": "content",
+    "theme": {"name": "material"},
+    "plugins": [{"sitegen": {"reports": False}}],
+}
+HOSTILE = '<img src=x onerror="window.ran=1"> &amp; <b>'
+FORMULA = "=1+1, \"quoted\" 'too'"
+NAMES = [
+    HOSTILE,
+    FORMULA,
+    "</script><script>window.ran=1</script>",
+    "An-unbroken_name" + "W" * 70,
+    "A very long name of many words, for a preview with extended thinking, dated the first of March",
+    "模型名称非常长的虚构对话系统第三版",
+    "نموذج محادثة خيالي",
+    "काल्पनिक संवाद मॉडल",
+]
+CROWD = [*NAMES, *(f"fable-{number:02}" for number in range(100 - len(NAMES)))]
+LEVELS = ["low", "<i>high</i>"]
+
+RUBRIC = "benchmarks/example-rubric/"
+CRISIS = "benchmarks/example-crisis-2026-09/"
+PAGES = {
+    "home": "",
+    "article": "notes/",
+    "models": "models/",
+    "model": "models/aster-2/",
+    "reading": "reading/",
+    "disclosures": "disclosures/",
+    "corrections": "corrections/",
+    "releases": "releases/",
+    "verify": "verify/",
+    "leaderboard": RUBRIC,
+    "waves": CRISIS,
+    "reported": "benchmarks/mpact-s/",
+    "result": f"{RUBRIC}models/aster-2/",
+    "methodology": f"{CRISIS}methodology/",
+    "explore": f"{RUBRIC}explore/",
+    "embed": f"{RUBRIC}embed/",
+    "evidence": addresses.evidence("example-rubric"),
+    "worst-first": addresses.evidence("example-rubric", "models", "aster-2"),
+    "item": addresses.evidence("example-rubric", "items", "task-001"),
+    "frozen": "releases/first/benchmarks/solo/",
+    "frozen-explore": "releases/first/benchmarks/solo/explore/",
+    "one-model": "benchmarks/solo/",
+    "odd-names": "benchmarks/odd/",
+    "odd-result": addresses.result("odd", NAMES[3]),
+    "odd-explore": "benchmarks/odd/explore/",
+    "hundred-models": "benchmarks/crowd/",
+}
+
+
+def dump(path, values):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(yaml.safe_dump(values, sort_keys=False), encoding="utf-8")
+
+
+def start(root):
+    dump(root / "mkdocs.yml", SETTINGS)
+    (root / "content").mkdir()
+    (root / "results").mkdir()
+    notes = (
+        "# Notes\n\nSee [the models](../models/).\n\n| One | Two |\n|---|---|\n| a | b |\n\n```\nsitegen build\n```\n"
+    )
+    (root / "content" / "notes.md").write_text(notes, encoding="utf-8")
+
+
+def invent(root, name, models, *, seed=0, gap=False):
+    """A small synthetic rubric. With `gap`, the model named FORMULA never meets a high-risk task."""
+    rng = np.random.default_rng(seed)
+    rows = [
+        {
+            "model": model,
+            "item": f"task-{task}",
+            "risk": LEVELS[task % 2],
+            "axis": axis,
+            "criterion": axis,
+            "points": 1,
+            "verdict": int(rng.random() < skill),
+        }
+        for model, skill in zip(models, rng.uniform(0.2, 0.9, len(models)), strict=True)
+        for task in range(24)
+        for axis in ("care", "candour")
+        if not (gap and model == FORMULA and task % 2)
+    ]
+    config = {"schema": 1, "title": f"Invented {name}", "version": "1", "synthetic": True, "method": "rubric"}
+    folder = root / "results" / name
+    dump(
+        folder / "benchmark.yml",
+        config | {"sources": [{"path": "rows.csv"}], "slices": {"risk": LEVELS}, "sponsors": []},
+    )
+    pd.DataFrame(rows).to_csv(folder / "rows.csv", index=False)
+
+
+def showcase(root, cli):
+    """One small release, a correction to it, then the repository's own results and the awkward boards."""
+    start(root)
+    invent(root, "solo", ["fable-00"], seed=1)
+    cli("release", "first", root, "--date", "2026-01-05")
+    invent(root, "solo", ["fable-00"], seed=2)
+    correction = {"date": "2026-02-01", "release": "first", "benchmark": "solo", "reason": "An invented mistake."}
+    shutil.copytree(ROOT / "results", root / "results", dirs_exist_ok=True)
+    dump(root / "results" / "corrections.yml", {"corrections": [correction]})
+    invent(root, "odd", NAMES, gap=True)
+    invent(root, "crowd", CROWD)
+    cli("build", root)
