@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
@@ -92,7 +93,9 @@ def header(data: bytes) -> list[str]:
     return names[:-1] if names[-1] == "decimals" else names
 
 
+@lru_cache(maxsize=32)
 def parse_table(name: str, data: bytes) -> pd.DataFrame:
+    """A site and its releases mostly hold the same tables."""
     if header(data) != SHAPES[name].columns:
         raise ValueError(f"its columns are not those of the table {name}")
     return csvfile.read(name, data)
@@ -102,7 +105,8 @@ def check_hashes(copy: Copy, known: dict[str, str], report: Report) -> None:
     """`known` holds the hashes taken so far, since a site and its releases list the same files."""
     for address, expected in copy.manifest.files.items():
         shown = copy.shown(address)
-        if address in copy.withdrawn:
+        # A publisher may keep a withdrawn file, but not change it.
+        if address in copy.withdrawn and not (copy.top / shown).exists():
             continue
         if shown not in known:
             if not is_plain(copy.top / shown, copy.top):
@@ -110,7 +114,8 @@ def check_hashes(copy: Copy, known: dict[str, str], report: Report) -> None:
                 continue
             known[shown] = manifest.digest_of(copy.top / shown)
             report.counts["file"] += 1
-        copy.digests[address] = known[shown]
+        if address not in copy.withdrawn:
+            copy.digests[address] = known[shown]
         if known[shown] != expected:
             report.fail("changed file", shown, "The file's sha256 is not the one in the manifest.")
     own = copy.manifest.files.keys() - copy.manifest.shared.keys()

@@ -4,6 +4,7 @@ import html
 import math
 import re
 from collections.abc import Mapping
+from functools import cache, partial
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -38,8 +39,9 @@ class _Table:
     """A table's cells, by the keys as a figure spells them."""
 
     def __init__(self, name: str, frame: pd.DataFrame) -> None:
-        keys = [frame[key].astype("category").map(lambda text: quote(text, safe="")) for key in SHAPES[name].keys]
-        self.rows = {",".join(key): at for at, key in enumerate(zip(*(key.tolist() for key in keys), strict=True))}
+        quoted = cache(partial(quote, safe=""))
+        keys = [map(quoted, frame[key].tolist()) for key in SHAPES[name].keys]
+        self.rows = {",".join(key): at for at, key in enumerate(zip(*keys, strict=True))}
         self.frame, self.columns = frame, dict[str, list[Any]]()
         self.subjects = [column for column in ("model", "other") if column in frame]
 

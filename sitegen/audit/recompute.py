@@ -151,6 +151,13 @@ def benchmark(copy: Copy, id: str, report: Report) -> None:
         _scores(copy, id, manifest.parse(Resolved, copy.read(address), copy.shown(address)), report)
 
 
+def _is_excerpt(part: bytes, whole: bytes) -> bool:
+    """The quick way, for a chart whose lines are whole rows, spelt as the table spells them."""
+    lines = part.split(b"\n")
+    distinct = set(lines)
+    return b'"' not in whole and len(distinct) == len(lines) and distinct <= set(whole.split(b"\n"))
+
+
 def chart(copy: Copy, id: str, address: str, report: Report) -> None:
     """A chart's CSV holds some rows of one table."""
     with reading(copy.shown(address), report):
@@ -158,7 +165,9 @@ def chart(copy: Copy, id: str, address: str, report: Report) -> None:
         name = next((name for name, shape in SHAPES.items() if shape.columns == header(data)), None)
         if name is None:
             raise ValueError("its columns are those of no table")
-        if f"data/{id}/{name}.csv" not in copy.withdrawn:
-            report.counts["chart table"] += 1
+        if (table := f"data/{id}/{name}.csv") in copy.withdrawn:
+            return
+        report.counts["chart table"] += 1
+        if not _is_excerpt(data, copy.read(table)):
             for row, cause in differences(name, parse_table(name, data), copy.table(id, name), whole=False):
                 report.fail("chart differs", copy.shown(address), cause, row)

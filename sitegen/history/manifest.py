@@ -24,6 +24,7 @@ def _inside(address: str) -> str:
 
 
 Address = Annotated[str, AfterValidator(_inside)]
+Place = Annotated[str, Field(pattern=rf"^{SHARED}/[0-9a-f]+/[^/]+$"), AfterValidator(_inside)]
 Segment = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
@@ -61,7 +62,7 @@ class Manifest(Stored):
     release: Frozen | None = None
     benchmarks: dict[Segment, Board]
     files: dict[Address, Digest]
-    shared: dict[Address, Address] = {}
+    shared: dict[Address, Place] = {}
     """In a release: the files that are kept once for all releases, and where, from the folder of releases."""
     withdrawn: dict[Address, Withdrawal] = {}
     """In a site: the released files that were taken down."""

@@ -5,8 +5,17 @@ import pytest
 from tests.audit import publisher
 
 
-@pytest.fixture(scope="session")
-def released(cli, tmp_path_factory):
+@pytest.fixture(autouse=True, scope="module")
+def blank_images(tmp_path_factory):
+    """Drawing takes most of a build, and only an image's hash is ever verified. The cache must not keep the blanks."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sitegen.charts.images.png", lambda *_: b"\x89PNG")
+        patch.setenv("SITEGEN_CACHE", str(tmp_path_factory.getbasetemp() / "audit-cache"))
+        yield
+
+
+@pytest.fixture(scope="module")
+def released(cli, blank_images, tmp_path_factory):
     """A publication with one release, and its site. Tests change copies of it."""
     root = publisher.start(tmp_path_factory.mktemp("released"))
     cli("release", "v1", root, "--date", "2026-02-01")

@@ -11,6 +11,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from sitegen.audit import sharing
+from sitegen.errors import Problems
+from sitegen.pages.values import Stamp
+from sitegen.publish import assemble
 from tests.audit import publisher
 from tests.audit.publisher import BENCHMARK, MODELS, WRONG, contents, correct, edit, rate, read, reseal, write
 
@@ -38,7 +41,7 @@ def test_a_publishers_year(cli, root):
     refusal = cli("release", "v3", root, "--date", "2026-05-02", status=1).stderr
     assert not (root / "releases/v3").exists()
 
-    stub = refusal[refusal.index("corrections:\n") :]
+    stub = refusal[refusal.index("corrections:\n") :].partition("\n\n")[0]
     write(root / "results/corrections.yml", stub)
     assert "reason" in cli("release", "v3", root, "--date", "2026-05-02", status=1).stderr
     write(root / "results/corrections.yml", stub.replace('reason: ""', f"reason: {FIX['reason']}"))
@@ -101,20 +104,26 @@ def test_a_stylesheet_follows_its_font_into_the_shared_folder():
     assert placed["v1/index.html"] == f"<link href='../{place}'> <img src=\"small.png\">".encode()
 
 
-def test_thirty_releases_keep_one_copy_of_what_is_heavy(cli, root):
+def test_thirty_releases_keep_one_copy_of_what_is_heavy(cli, root, monkeypatch):
     (root / "content/large.bin").write_bytes(bytes(range(256)) * 1000)
-    cli("release", "v2", root, "--date", "2026-03-01")
-    shared = contents(root / "releases/shared")
-    for number in range(3, 31):
-        cli("release", f"v{number}", root, "--date", "2026-03-01")
-    assert len(list(root.glob("releases/**/large.bin"))) == 1
-    new = contents(root / "releases/shared").keys() - shared.keys()
-    # A chart names its release, so it is new each time.
-    assert not [address for address in new if not address.endswith(".svg")]
-    assert not list(root.glob("releases/**/evidence"))
-    assert [entry["name"] for entry in json.loads(read(root / "releases/index.json"))["releases"]] == [
-        f"v{number}" for number in range(1, 31)
+    rendered = assemble.frozen_files(root, Stamp("v2", "2026-03-01"), Problems())
+
+    def restamped(_root, stamp, _problems):
+        """Rendering is the slow part, and is not what is tested here."""
+        release = {"name": stamp.name, "date": stamp.date, "number": int(stamp.name[1:])}
+        return rendered | {"manifest.json": json.dumps(json.loads(rendered["manifest.json"]) | {"release": release})}
+
+    monkeypatch.setattr(assemble, "frozen_files", restamped)
+    names = [f"v{number}" for number in range(1, 31)]
+    for name in names[1:]:
+        cli("release", name, root, "--date", "2026-03-01")
+    assert [len(list(root.glob(f"releases/**/{name}"))) for name in ("large.bin", "plotly.min.js", "evidence")] == [
+        1,
+        1,
+        0,
     ]
+    assert [entry["name"] for entry in json.loads(read(root / "releases/index.json"))["releases"]] == names
+    cli("verify", root / "releases/v30")
 
 
 def test_a_removed_model_keeps_its_page_with_the_reason(cli, root):

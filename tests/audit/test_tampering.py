@@ -126,6 +126,16 @@ def test_a_release_verifies_on_its_own(cli, root, tmp_path):
     assert "site.css" in cli("verify", moved / "v1", status=1).stderr
 
 
+def test_calling_a_page_withdrawn_hides_no_edit(site):
+    address = f"releases/v1/{BOARD}"
+    manifest = json.loads(read(site / "manifest.json"))
+    manifest["withdrawn"] = {address: {"sha256": manifest["files"][address], "date": "2026-03-01"}}
+    write(site / "manifest.json", json.dumps(manifest))
+    edit(site / address, ">75.0<", ">85.0<")
+    reseal(site)
+    assert [problem.file for problem in verify(site).problems] == [address]
+
+
 def test_other_rules_name_the_version_to_install(cli, site):
     write(
         site / "manifest.json", json.dumps(json.loads(read(site / "manifest.json")) | {"rules": 99, "sitegen": "7.1"})
