@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from sitegen.charts.figures import Figure, number
+from sitegen.charts.figures import number
 from sitegen.config.corrections import Correction
 from sitegen.history import changes
 from sitegen.history.manifest import RELEASES
@@ -64,7 +64,7 @@ def _side(row: dict[Any, Any], side: str, source: str) -> tuple[Markup, Markup]:
         given = row[f"decimals_{side}"]
         own = given is not None and not math.isnan(given) and round(value, int(given)) == value
         shown = number(value, int(given) if own else _digits(row))
-        return Markup(Figure(value, shown, f"{source}/estimates/{keys}/{column}"))
+        return text.say('<data value="{}" data-row="{}/estimates/{}/{}">{}</data>', value, source, keys, column, shown)
 
     low, high = figure("low"), figure("high")
     return figure("value"), text.say("{} to {}", low, high) if low and high else Markup()
