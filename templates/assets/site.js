@@ -107,6 +107,18 @@
     if (closed.length) target.scrollIntoView();
   }
 
+  // Material's script does the searching. This supplies what its own header and stylesheet would.
+  function tendSearch(search) {
+    const [toggle, input] = [document.getElementById("__search"), search.querySelector("input")];
+    // It hears only keys, so it would miss text that is pasted or dictated.
+    input.addEventListener("input", () => input.dispatchEvent(new KeyboardEvent("keyup")));
+    input.form.addEventListener("submit", (event) => event.preventDefault());
+    addEventListener("pointerdown", ({ target }) => toggle.checked && !search.contains(target) && toggle.click());
+    // Its one-letter shortcuts cannot be turned off, and speech input sets them off by accident (WCAG 2.1.4).
+    document.addEventListener("keydown", (event) => toggle.checked || event.key.length > 1 || event.stopPropagation());
+  }
+
+  all(".search").forEach(tendSearch);
   for (const table of all("table[data-sortable]")) {
     makeSortable(table);
     makeFilterable(table);

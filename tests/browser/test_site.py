@@ -250,8 +250,13 @@ def test_search_results_are_accessible_text_and_close(visit, width, scheme):
     page.evaluate(AXE_SCRIPT)
     assert page.evaluate(AXE, WCAG) == []
     assert (page.evaluate(OVERFLOW), page.evaluate("window.ran")) == (0, None)
-    page.keyboard.press("Escape")
+    if width > 380:
+        page.keyboard.press("Escape")
+    else:
+        page.mouse.click(4, 700)
     expect(page.locator(".search-output")).to_be_hidden()
+    page.keyboard.press("s")
+    expect(page.get_by_label("Search the site")).not_to_be_focused()
 
 
 def test_the_explorer_shows_published_rows_and_keeps_its_state_in_the_address(visit, site, base):
