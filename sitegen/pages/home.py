@@ -8,6 +8,9 @@ from sitegen.pages.addresses import slug, url
 from sitegen.pages.board import Board
 from sitegen.pages.site import Site
 
+# Stands for the text of content/index.md, which is put in last so that editing it leaves the rest cached.
+TEXT = "\x02"
+
 
 def _suites(boards: Iterable[Board]) -> dict[str, list[Board]]:
     """Newest first within each suite."""
@@ -24,7 +27,8 @@ def add(site: Site) -> None:
         "home.html",
         site.settings.site_name,
         description=site.settings.site_description,
-        article=site.content.home,
+        heading=site.content.home.title,
+        text=TEXT,
         real=_suites(board for board in boards if not board.config.synthetic),
         synthetic=_suites(board for board in boards if board.config.synthetic),
         findings={board.id: claims.finding(board) for board in boards},

@@ -1,18 +1,22 @@
 """Puts the whole site together."""
 
+from dataclasses import replace
+
+from markupsafe import Markup
+
 from sitegen.errors import InputError, Problem
-from sitegen.pages import disclosures, explore, home, leaderboard, methodology, record, reports
+from sitegen.pages import addresses, disclosures, explore, home, leaderboard, methodology, record, reports
 from sitegen.pages.evidence import evidence
 from sitegen.pages.site import TEMPLATES, Site
 from sitegen.pages.values import Edition, Output, Page
 
-__all__ = ["TEMPLATES", "document", "evidence", "render", "shell_key"]
+__all__ = ["TEMPLATES", "document", "evidence", "generated", "generated_key", "shell_key", "with_content"]
 
 STYLES = ("assets/site.css", "assets/exhibits.css", "assets/controls.css", "record/record.css")
 
 
-def render(edition: Edition) -> Output:
-    """Everything but the evidence pages."""
+def generated(edition: Edition) -> Output:
+    """Everything but the evidence pages and the publisher's own. Of the content it uses only `generated_key`."""
     site = Site(edition)
     home.add(site)
     for board in site.boards.values():
@@ -26,12 +30,15 @@ def render(edition: Edition) -> Output:
     site.file("assets/site.css", b"\n".join(map(site.asset, STYLES)))
     for name in ("assets/site.js", "assets/icon.svg"):
         site.file(name, site.asset(name))
-    _add_content(site)
     return site.output
 
 
-def _add_content(site: Site) -> None:
-    """The publisher's own pages and files, which may not take the place of a generated one."""
+def with_content(edition: Edition, output: Output) -> Output:
+    """Adds the publisher's own pages and files, which may not take the place of a generated one."""
+    site = Site(edition)
+    text = Markup(addresses.resolve(site.content.home.html, "", frozen=edition.frozen is not None))
+    pages = [page if page.address else replace(page, html=page.html.replace(home.TEXT, text)) for page in output.pages]
+    site.output = Output(pages, dict(output.files), output.jobs)
     files = site.content.files()
     taken = {*site.output.files, *(f"{page.address}index.html" for page in site.output.pages)}
     for address in (*files, *(f"{address}index.html" for address in site.content.pages)):
@@ -42,6 +49,7 @@ def _add_content(site: Site) -> None:
     for address, article in site.content.pages.items():
         site.page(address, "article.html", article.title, description=article.html.striptags()[:300], article=article)
     site.output.files |= files
+    return site.output
 
 
 def document(edition: Edition, page: Page) -> str:
@@ -54,3 +62,9 @@ def shell_key(edition: Edition) -> str:
     site = Site(edition)
     titles = "".join(board.title for board in site.boards.values())
     return site.document(site.dress("", titles, ""))
+
+
+def generated_key(edition: Edition) -> str:
+    """What the generated pages take from the content."""
+    content = Site(edition).content
+    return repr([shell_key(edition), content.home.title, *map(content.notes, edition.results)])

@@ -5,10 +5,12 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
+
+from markupsafe import Markup
 
 from sitegen.config import corrections, disclosures, models, publication, settings
 from sitegen.config.publication import RESULTS
@@ -16,7 +18,7 @@ from sitegen.errors import InputError, Problems
 from sitegen.history import record
 from sitegen.history.record import History
 from sitegen.pages import render
-from sitegen.pages.values import Edition, Job, Output, Stamp
+from sitegen.pages.values import Edition, Job, Output, Page, Stamp
 from sitegen.publish import cache, links, package, scoring
 from sitegen.publish.cache import Cache, Entry
 from sitegen.publish.scoring import Progress, Scored
@@ -69,8 +71,10 @@ class Assembly:
     def _base(self) -> str:
         return urlsplit(self.edition.publication.settings.base_url).path or "/"
 
-    def _made(self, job: Job, templates: str) -> bytes:
-        key = cache.key("job", templates, job.address, job.inputs)
+    def _job_key(self, job: Job) -> str:
+        return cache.key("job", self._templates_key, job.address, job.inputs)
+
+    def _made(self, job: Job, key: str) -> bytes:
         if not (entry := self.cache.get(key)):
             self.cache.put(key, entry := Entry({job.address: job.make()}))
         return entry.files[job.address]
@@ -79,7 +83,7 @@ class Assembly:
     def making(self, jobs: list[Job]) -> Iterator[Callable[[], dict[str, bytes]]]:
         """Runs the jobs on threads during the block. What it gives waits for their files."""
         pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
-        futures = [pool.submit(self._made, job, self._templates_key) for job in jobs]
+        futures = [pool.submit(self._made, job, self._job_key(job)) for job in jobs]
         try:
             yield lambda: self._awaited(jobs, futures)
         finally:
@@ -95,7 +99,35 @@ class Assembly:
 
     def output(self) -> Output:
         self.progress("Writing pages")
-        return render.render(self.edition)
+        key = self._pages_key()
+        if not (output := self._cached_output(key)):
+            output = render.generated(self.edition)
+            if all(one.key == scoring.inputs_key(self.edition.publication, id) for id, one in self.scored.items()):
+                notes = {"pages": list(map(astuple, output.pages)), "jobs": list(map(self._job_key, output.jobs))}
+                self.cache.put(key, Entry(output.files, notes))
+        return render.with_content(self.edition, output)
+
+    def _pages_key(self) -> str:
+        whole = self.edition.publication
+        registries = (whole.settings, whole.models, whole.disclosures, *whole.corrections, *whole.benchmarks.values())
+        releases = cache.files_key(self.root, self.root.glob("releases/*/manifest.json"))
+        parts = (*(one.model_dump_json() for one in registries), *(one.key for one in self.scored.values()))
+        return cache.key("pages", render.generated_key(self.edition), self._templates_key, releases, *parts)
+
+    def _cached_output(self, key: str) -> Output | None:
+        """Only when every job's file is cached too, since a job cannot be kept."""
+        if not (entry := self.cache.get(key)):
+            return None
+        files = dict(entry.files)
+        for job in entry.notes["jobs"]:
+            if not (made := self.cache.get(job)):
+                return None
+            files |= made.files
+        pages = [
+            Page(address, title, Markup(head), Markup(header), Markup(html), Markup(footer), search)
+            for address, title, head, header, html, footer, search in entry.notes["pages"]
+        ]
+        return Output(pages, files)
 
     def evidence(self) -> list[Entry]:
         """Each entry notes its pages' hashes and the links that leave them, so a warm build need not read them."""

@@ -5,7 +5,6 @@ import yaml
 from bs4 import BeautifulSoup
 
 from sitegen.errors import Problems
-from sitegen.pages import render
 from sitegen.publish.assemble import Assembly, Choices
 
 
@@ -14,7 +13,7 @@ class Rendered:
         problems = Problems()
         assembly = Assembly(root, problems, Choices())
         problems.stop_on_errors()
-        output = render.render(assembly.edition)
+        output = assembly.output()
         self.files = output.files | {f"{page.address}index.html": page.html.encode() for page in output.pages}
         for entry in assembly.evidence():
             self.files |= entry.files
