@@ -1,8 +1,3 @@
-import pytest
+from tests.publish.conftest import root
 
-from tests.publish import sample
-
-
-@pytest.fixture
-def root(tmp_path):
-    return sample.publication(tmp_path / "publication")
+__all__ = ["root"]

@@ -31,6 +31,7 @@ def work(monkeypatch):
 
     counted(scoring, "_computed")
     counted(render, "evidence")
+    counted(render, "_boards")
     counted(Cache, "put")
     return done
 
@@ -62,6 +63,8 @@ CHANGES = {
     "the method": lambda root: edit(root / "results/replies/benchmark.yml", "rubric", "{name: rubric, clip: mean}"),
     "a model's name": lambda root: write(root / "results/models.yml", "aster: {name: Aster One, developer: Fernhill}"),
     "the settings": lambda root: edit(root / "mkdocs.yml", "Synthetic", "Renamed"),
+    "a method's notes": lambda root: write(root / "results/replies/methodology.md", "First notes."),
+    "more notes": lambda root: write(root / "content/benchmarks/replies.md", "Second notes."),
     "a new page": lambda root: write(root / "content/about.md", "# About\n\nText."),
     "a new benchmark": lambda root: sample.add_benchmark(root, "second"),
 }
