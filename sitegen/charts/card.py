@@ -35,12 +35,15 @@ class Card:
         self.texts += [(Text(x, y + round(at * size * 1.18), line, style), size) for at, line in enumerate(lines)]
         return y + round(max(len(lines) - 1, 0) * size * 1.18)
 
-    def headline(self, text: str, most: int = 2) -> None:
-        # A finding that is cut short could say more than the whole, so it shrinks and takes more lines first.
-        sizes = (46, 40, 34) if most > 1 else (60, 50, 40, 32, 26)
-        if most > 1 and len(wrap(text, INNER, sizes[-1])) > most:
-            sizes, most = (30, 24, 18), 5
-        self.y = self._write(text, MARGIN, self.y + (60 if most > 1 else 70), "title", sizes, most=most)
+    def headline(self, text: str) -> None:
+        self.y = self._write(text, MARGIN, self.y + 70, "title", (60, 50, 40, 32, 26))
+
+    def finding(self, text: str) -> None:
+        """One that is cut short could say more than the whole, so it shrinks and takes more lines instead."""
+        for size, most in ((46, 2), (40, 2), (34, 3), (28, 4), (20, 8), (14, 16)):
+            if len(wrap(text, INNER, size)) <= most:
+                break
+        self.y = self._write(text, MARGIN, self.y + 14 + size, "title", (size,), most=most + 4)
 
     @property
     def room(self) -> int:
@@ -52,12 +55,12 @@ class Card:
 
     def table(self, about: str, axis: Axis, rows: list[tuple[str, str, str, str, list[Mark]]]) -> None:
         """Each row has a name, a note on it, a figure, an interval and their marks."""
-        y, x, width = self._write(about, MARGIN, self.y + 44, "soft", (22, 19)) + 14, 420, 430
+        y, x, width = self._write(about, MARGIN, self.y + 42, "soft", (22, 20, 18)) + 14, 400, 480
         for name, note, figure, interval, marks in rows:
             self._write(name, MARGIN, y + (23 if note else 31), "name", (26, 22, 18), x - MARGIN - 20)
             self._write(note, MARGIN, y + 41, "flag", (16,))
             self.texts.append((Text(x + width + 110, y + 31, figure, "figure", "end"), 28))
-            self._write(interval, x + width + 126, y + 31, "soft", (22, 18, 15), 190)
+            self._write(interval, x + width + 126, y + 31, "soft", (22, 18, 15), 170)
             self.strips.append((x, y, width, ROW, axis, marks))
             y += ROW
         self._ticks(axis, x, width, y + 22)

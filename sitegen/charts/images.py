@@ -35,8 +35,7 @@ def _digest(path: Path, modified: int) -> bytes:
 
 
 def fingerprint(paths: list[Path]) -> bytes:
-    """Covers what draws, beside what is drawn."""
-    return typst.__version__.encode() + b"".join(_digest(path, path.stat().st_mtime_ns) for path in paths)
+    return b"".join(_digest(path, path.stat().st_mtime_ns) for path in paths)
 
 
 @cache

@@ -78,7 +78,7 @@ class Picture:
         for text, style, size in ((banner, "banner", 13), (exhibit.title, "title", 21), (exhibit.about, "about", 14)):
             self._paragraph(text, style, size)
         self.plot_y, self.plot_x, self.plot_width = self.y + 44, MARGIN + 40, self.width - 2 * MARGIN - 60
-        self.y += PLOT_HEIGHT + 96 if exhibit.plot else 14
+        self.y += PLOT_HEIGHT + 110 if exhibit.plot else 14
         self._header()
         for line in exhibit.lines:
             self._line(line)
@@ -98,6 +98,9 @@ class Picture:
             word = max(text_width(word, 12.5) for word in header.split() or [""])
             needed = max((max(text_width(cell.main, 14), text_width(cell.sub, 11)) for cell in cells), default=0)
             self.widths.append(round(max(needed, min(word, 120), min(text_width(header, 12) / 2.4, 110), 44) + 18))
+        if exhibit.heat and max(self.widths) < 1.8 * min(self.widths):
+            # A wider cell would have more colour for the same value.
+            self.widths = [max(self.widths)] * len(self.widths)
         fixed = self.label_x + self.label_width + sum(self.widths) + MARGIN
         self.width = round(max(fixed + (STRIP + 32 if exhibit.axis else 0), LEAST_WIDTH))
         self.strip_x, self.strip_width = round(self.label_x + self.label_width + 12), round(self.width - fixed - 32)
@@ -137,7 +140,8 @@ class Picture:
         notes = [(part, style) for style, text in said.items() for part in wrap(text, self.label_width, 11)]
         tall = any(cell and cell.sub for cell in (*line.cells, line.rank))
         height = max(12 + 17 * len(label) + 13 * len(notes), 42 if tall else 29)
-        self.texts += [Text(self.label_x, self.y + 19 + 17 * at, text, "label") for at, text in enumerate(label)]
+        style = "figure" if line.total else "label"
+        self.texts += [Text(self.label_x, self.y + 19 + 17 * at, text, style) for at, text in enumerate(label)]
         top = self.y + 17 + 17 * len(label)
         self.texts += [Text(self.label_x, top + 13 * at, *note) for at, note in enumerate(notes)]
         if line.rank or line.key:
@@ -152,7 +156,7 @@ class Picture:
         self.rules.append(self.y)
 
     def _cell(self, cell: Cell, x: float, anchor: str) -> None:
-        style = "missing" if cell.main == MISSING else "figure"
+        style = "missing" if cell.main in (MISSING, "not run", "not rated") else "figure"
         self.texts.append(Text(x, self.y + 19, svg_text(cell.main), style, anchor))
         if cell.sub:
             self.texts.append(Text(x, self.y + 34, svg_text(cell.sub), "sub", anchor))

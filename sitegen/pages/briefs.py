@@ -11,7 +11,6 @@ from sitegen.pages.references import Reference
 # How many lines of the leaderboard a brief shows, and how much of one notice.
 WINDOW = 7
 NOTICE = 600
-LATE = ("Limitations", "The method")
 NEIGHBOURS = {
     "behind": "It scored worse than",
     "ahead": "It scored better than",
@@ -92,7 +91,7 @@ class Briefs:
             *((name, tables) for name, tables in slices[1:3]),
             ("The method", [parts.heading("Method"), *self.method]),
         ]
-        return [{"name": name.lower(), "parts": own, "late": name in LATE} for name, own in sections if own]
+        return [{"name": name.lower(), "parts": own, "late": own is self.limitations} for name, own in sections if own]
 
     def of(self, model: str) -> Part:
         board = self.board

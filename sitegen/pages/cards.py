@@ -3,11 +3,11 @@
 from sitegen.charts.card import Card
 from sitegen.pages import claims, text
 from sitegen.pages.board import Board
+from sitegen.pages.references import release_state
 
 
 def _source(board: Board) -> str:
-    config = board.config
-    release = f"release {board.release.name}" if board.release else "unreleased"
+    config, release = board.config, release_state(board)
     review = " Not peer-reviewed." if config.peer_reviewed is False else ""
     return (
         f"Version {config.version}, {board.dated} ({release}).{review} No score means that a model is safe.\n"
@@ -28,23 +28,23 @@ def _marks(board: Board) -> tuple[str, bool]:
 
 def of_board(board: Board) -> Card:
     card = Card(*_marks(board), board.title, _source(board))
-    card.headline(text.plain(claims.finding(board, figures=False)))
-    rows = []
+    card.finding(text.plain(claims.finding(board, figures=False)))
+    rows, axis = [], board.strip(map(board.estimate, board.ranked))
     for model in board.ranked[: card.room]:
         score = board.estimate(model)
         name = board.name(model), "conflict of interest" if board.conflicts(model) else ""
-        rows.append((*name, text.plain(score.fig()), text.plain(score.interval()), board.axis.dot(score)))
+        rows.append((*name, text.plain(score.fig()), text.plain(score.interval()), axis.dot(score)))
     about = f"{board.measure_name('score')}, {board.scale}"
     if rows:
         about += "; 95% intervals" if any(row[3] for row in rows) else "; no intervals are available"
         about += f". First {len(rows)} of {len(board.ranked)} ranked models" * (len(rows) < len(board.ranked))
-        card.table(about, board.axis, rows)
+        card.table(f"{about}.{board.cropped(axis)}", axis, rows)
     return card
 
 
 def of_model(board: Board, model: str) -> Card:
     card, score = Card(*_marks(board), board.title, _source(board)), board.estimate(model)
-    card.headline(board.name(model), most=1)
+    card.headline(board.name(model))
     about = [_interval(board, model), f"{board.measure_name('score')}, {board.scale}"]
     card.figure(text.plain(score.fig()), about, board.axis, board.axis.dot(score, hollow=model not in board.ranked))
     conflict = " A conflict of interest is disclosed." if board.conflicts(model) else ""

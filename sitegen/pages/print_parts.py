@@ -12,17 +12,18 @@ from sitegen.charts.exhibit import Cell, Exhibit, Line
 from sitegen.charts.figures import MISSING
 from sitegen.pages import claims, text
 from sitegen.pages.board import Board
+from sitegen.pages.references import release_state
 
 Part = dict[str, Any]
 # More columns than this go into a further table.
-COLUMNS = 6
-UNBROKEN = re.compile(r"[A-Za-z0-9_.]{24}(?=[A-Za-z0-9_.]{4})")
+COLUMNS, BESIDE_CHART = 6, 4
+UNBROKEN = re.compile(r"(https?://\S+)|[A-Za-z0-9_.]{24}(?=[A-Za-z0-9_.]{4})")
 
 
 def plain(words: Markup | str) -> str:
-    """A very long word is given places to break, or it would run over its neighbours."""
+    """A very long word is given places to break, or it would run over its neighbours. A link stays as it is."""
     words = layout.plain(words)
-    return words if len(words) < 28 or "://" in words else UNBROKEN.sub("\\g<0>\u200b", words)
+    return words if len(words) < 28 else UNBROKEN.sub(lambda found: found[1] or f"{found[0]}\u200b", words)
 
 
 def clipped(words: str, most: int) -> str:
@@ -55,11 +56,12 @@ def link(label: str, board: Board, address: str) -> Part:
 
 
 def title(board: Board, kicker: str, words: str, standfirst: str) -> Part:
+    release = release_state(board)
     byline = [
         f"Version {board.config.version}, {board.dated}",
         f"Paid for by: {board.sponsors}",
         "Not peer-reviewed" if board.config.peer_reviewed is False else "",
-        f"Release {board.release.name}" if board.release else "Unreleased",
+        release[0].upper() + release[1:],
     ]
     given = {"kicker": kicker, "text": words, "standfirst": standfirst, "byline": " · ".join(filter(None, byline))}
     return {"kind": "title"} | {name: plain(value) for name, value in given.items()}
@@ -91,7 +93,7 @@ def _cell(cell: Cell) -> Part:
 
 def _row(line: Line, headers: list[str]) -> Part:
     cells = list(map(_cell, line.cells))
-    interval = f", interval {cells[0]['sub']}" if cells[0]["sub"] else ""
+    interval = f", interval {cells[0]['sub']}" if any(mark.kind == "range" for mark in line.marks) else ""
     return {
         "label": plain(line.label),
         "note": plain(line.note),
@@ -133,7 +135,7 @@ def tables(exhibit: Exhibit | None, level: int = 2) -> list[Part]:
     if not exhibit or not exhibit.rows():
         return []
     columns = len(exhibit.headers)
-    count = -(-columns // (3 if exhibit.axis and columns > 3 else COLUMNS))
+    count = -(-columns // (BESIDE_CHART if exhibit.axis else COLUMNS))
     size, found = -(-columns // count), []
     for start in range(0, columns, size):
         lines = [replace(line, cells=line.cells[start : start + size]) for line in exhibit.lines]
@@ -145,8 +147,8 @@ def tables(exhibit: Exhibit | None, level: int = 2) -> list[Part]:
 def prose(html: Markup) -> list[Part]:
     """The headings, paragraphs and lists of rendered Markdown. A table's rows become a list."""
     found: list[Part] = []
-    html = Markup(re.sub(r"</t[dh]>\s*(?=<t[dh])", " | ", re.sub(r"(<li>)\s*<p>", r"\1", html)))
-    for tag, inside in re.findall(r"<(h\d|p|pre|li|tr)\b[^>]*>(.*?)(?=<(?:h\d|p|pre|li|tr)\b|\Z)", html, re.DOTALL):
+    flat = re.sub(r"</t[dh]>\s*(?=<t[dh])", " | ", re.sub(r"(?<=<li>)\s*<p>", "", str(html)))
+    for tag, inside in re.findall(r"<(h\d|p|pre|li|tr)\b[^>]*>(.*?)(?=<(?:h\d|p|pre|li|tr)\b|\Z)", flat, re.DOTALL):
         if not (words := plain(Markup(inside))):
             continue
         if tag not in ("li", "tr"):

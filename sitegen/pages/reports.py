@@ -10,8 +10,9 @@ from sitegen.pages import print_parts as parts
 from sitegen.pages.board import Board
 from sitegen.pages.briefs import Briefs
 from sitegen.pages.print_parts import Part
-from sitegen.pages.references import Reference
+from sitegen.pages.references import Reference, release_state
 from sitegen.pages.site import Site
+from sitegen.pages.trust.check import UNCHECKED
 from sitegen.pages.values import Edition, Job
 
 
@@ -44,7 +45,11 @@ def _method(site: Site, board: Board) -> list[Part]:
 
 def _checks(board: Board) -> list[Part]:
     checks = [] if board.reported else trust.checks(board)
-    found = [(check.name, text.say("{}. {}", check.status, check.sentence)) for check in checks]
+    found = [
+        (check.name, text.say("{}. {}", check.status, check.sentence)) for check in checks if check.status != UNCHECKED
+    ]
+    if skipped := [check.name.lower() for check in checks if check.status == UNCHECKED]:
+        found.append((UNCHECKED, text.say("The data allow no analysis of: {}.", "; ".join(skipped))))
     return [parts.heading("How far the results hold"), parts.facts(found)] if found else []
 
 
@@ -102,7 +107,7 @@ def _report(site: Site, board: Board, method: list[Part]) -> list[Part]:
 
 def _frame(site: Site, board: Board) -> Part:
     """What every page carries."""
-    release = f"release {board.release.name}" if board.release else "unreleased"
+    release = release_state(board)
     return {
         "author": parts.plain(board.publisher),
         "description": parts.plain(f"{board.banner} {board.source}"),

@@ -22,8 +22,7 @@
   if kind == "range" { at(rect(width: across, height: 2.2pt, fill: pale)) }
   if kind == "dot" { at(circle(radius: 3pt, fill: accent), dx: -3pt) }
   if kind == "ring" { at(circle(radius: 3pt, fill: white, stroke: 1pt + accent), dx: -3pt) }
-  if kind == "bar" { at(rect(width: across, height: 7pt, fill: accent)) }
-  if kind == "loss" { at(rect(width: across, height: 7pt, fill: rgb("#b4532a"))) }
+  if kind in ("bar", "loss") { at(rect(width: across, height: 7pt, fill: if kind == "bar" { accent } else { rgb("#b4532a") })) }
 }
 
 #let strip(axis, row) = table.cell(inset: (x: 10pt, y: 0pt), {
@@ -50,13 +49,16 @@
   let notes = ((row.note, soft), (row.flags, warn)).filter(note => note.at(0) != "")
   ({
     text(weight: if row.strong { "semibold" } else { "regular" }, row.label)
-    if notes != () { linebreak() + notes.map(((note, paint)) => small(note, fill: paint)).join(small(" · ")) }
+    if notes != () { linebreak() + notes.map(((note, paint)) => small(note, fill: paint)).join(small("\u{a0}· ")) }
   },)
   if part.axis != none { (strip(part.axis, row),) }
   row.cells.map(figures)
 }
 
-#let exhibit(part) = block(breakable: part.rows.len() > 12, width: 100%, {
+// A block that is kept whole must fit on a page, so a long one may break.
+#let long(texts, most) = texts.map(each => each.len()).sum(default: 0) > most
+
+#let exhibit(part) = block(breakable: part.rows.len() > 12 or long(part.rows.map(row => row.label), 600), width: 100%, {
   heading(level: part.level, part.title)
   block(sticky: true, above: 0pt, below: 7pt, text(size: 9pt, fill: soft, part.about))
   let head(label, side) = table.cell(align: side + bottom, text(size: 8.2pt, weight: "semibold", fill: soft, label))
@@ -64,9 +66,9 @@
   let heads = if part.ranked { (head("Rank", left),) } else { () }
   heads.push(head(part.corner, left))
   if part.axis == none {
-    columns += (calc.max(1.7, 4.5 - part.headers.len() / 2) * 1fr,) + (1fr,) * part.headers.len()
+    columns += (calc.max(1.7, 3.2 - part.headers.len() / 2) * 1fr,) + (1fr,) * part.headers.len()
   } else {
-    columns += (1fr, if part.ranked { 1fr } else { 1.7fr }) + part.widths.map(width => width * 1pt)
+    columns += (1fr, if part.ranked { 1.15fr } else { 1.7fr }) + part.widths.map(width => width * 1pt)
     heads.push(table.cell(inset: (x: 10pt), align: bottom, block(width: 100%, height: 6pt, {
       for (at, label) in part.axis.ticks {
         place(bottom + left, dx: at * 1% - 20pt, box(width: 40pt, align(center, small(label))))
@@ -120,7 +122,7 @@
   } else if kind == "notice" {
     block(stroke: (left: 2pt + warn), outset: (left: -1pt), inset: (left: 10pt, y: 2pt), text(size: 0.94em, strong(part.label) + " " + part.text))
   } else if kind == "quote" {
-    block(width: 100%, fill: raised, inset: 9pt, breakable: false, text(size: 0.96em, part.text))
+    block(width: 100%, fill: raised, inset: 9pt, breakable: long((part.text,), 1500), text(size: 0.96em, part.text))
   } else if kind == "formula" {
     // The fonts lack most of Unicode's subscripts.
     let lowered = ("₋": "−", "₊": "+", "ᵢ": "i", "ⱼ": "j")
@@ -138,7 +140,7 @@
       ..part.items.map(((name, value)) => (strong(name), value)).flatten(),
     ))
   } else if kind == "columns" {
-    block(above: 14pt, breakable: false, grid(
+    block(above: 14pt, breakable: long(part.columns.flatten(), 1500), grid(
       columns: (1fr, 1fr), gutter: 20pt,
       ..part.columns.map(((name, items)) => heading(level: part.level, name) + bullets(items)),
     ))
