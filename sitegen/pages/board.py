@@ -217,11 +217,16 @@ class Board:
         return f"{self.edition.publication.settings.base_url}{folder}{address}"
 
     @property
+    def release_state(self) -> str:
+        """Beside somebody else's date, a bare "unreleased" would seem to speak of their work."""
+        return f"release {self.release.name}" if self.release else "unreleased" + " on this site" * self.reported
+
+    @property
     def source(self) -> str:
-        release = f"release {self.release.name}" if self.release else "unreleased"
         return (
-            f"Source: {self.credit}, {self.config.title} version {self.config.version}, {self.dated} ({release}). "
-            f"Paid for by: {self.sponsors}. Licence: {self.licence}. Not clinical advice or certification."
+            f"Source: {self.credit}, {self.config.title} version {self.config.version}, {self.dated} "
+            f"({self.release_state}). Paid for by: {self.sponsors.rstrip('.')}. Licence: {self.licence}. "
+            "Not clinical advice or certification."
         )
 
     @property

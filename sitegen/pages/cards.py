@@ -3,11 +3,10 @@
 from sitegen.charts.card import Card
 from sitegen.pages import claims, text
 from sitegen.pages.board import Board
-from sitegen.pages.references import release_state
 
 
 def _source(board: Board) -> str:
-    config, release = board.config, release_state(board)
+    config, release = board.config, board.release_state
     review = " Not peer-reviewed." if config.peer_reviewed is False else ""
     return (
         f"Version {config.version}, {board.dated} ({release}).{review} No score means that a model is safe.\n"

@@ -17,9 +17,14 @@ def side_measures(board: Board) -> list[str]:
     return [measure for measure in given if measure in ("harm_rate", "penalty") or measure[1:].isdigit()]
 
 
+def _has_intervals(board: Board) -> bool:
+    return any(board.estimate(model)["low"] is not None for model in board.models)
+
+
 def _line(board: Board, model: str, axis: Axis, group: str) -> Line:
     score, rank = board.estimate(model), board.rank(model)
-    interval = score.interval() or "no interval" * (score["value"] is not None)
+    lacking = score["value"] is not None and _has_intervals(board)
+    interval = score.interval() or "no interval" * lacking
     cells = [Cell(score.fig() + "†" * board.few(score), interval, score["value"], row=score)]
     cells += [Cell.estimate(board.estimate(model, measure)) for measure in side_measures(board)]
     if not board.reported and score["items"] is not None:
@@ -45,8 +50,7 @@ def leaderboard(board: Board) -> Exhibit:
     headers = [board.measure_name(measure) for measure in ("score", *side_measures(board))]
     notes = []
     if board.reported:
-        given = any(board.estimate(model)["low"] is not None for model in board.models)
-        notes.append("Intervals are the source’s own." if given else "The source gives no intervals.")
+        notes.append("Intervals are the source’s own." if _has_intervals(board) else "The source gives no intervals.")
     else:
         headers.append(f"{board.noun.capitalize()}s")
         notes.append("Lines and small figures are 95% intervals; under a rank, the ranks that the evidence allows.")

@@ -12,7 +12,6 @@ from sitegen.charts.exhibit import Cell, Exhibit, Line
 from sitegen.charts.figures import MISSING
 from sitegen.pages import claims, text
 from sitegen.pages.board import Board
-from sitegen.pages.references import release_state
 
 Part = dict[str, Any]
 # More columns than this go into a further table.
@@ -56,7 +55,7 @@ def link(label: str, board: Board, address: str) -> Part:
 
 
 def title(board: Board, kicker: str, words: str, standfirst: str) -> Part:
-    release = release_state(board)
+    release = board.release_state
     byline = [
         f"Version {board.config.version}, {board.dated}",
         f"Paid for by: {board.sponsors}",

@@ -28,11 +28,6 @@ def _link(address: str) -> str:
     return quote(address, safe="%/:?#[]@!$&'()*+,;=")
 
 
-def release_state(board: Board) -> str:
-    """Beside somebody else's date, a bare "unreleased" would seem to speak of their work."""
-    return f"release {board.release.name}" if board.release else "unreleased" + " on this site" * board.reported
-
-
 @dataclass(frozen=True)
 class Reference:
     """Names are kept as written: nothing tells a person from an organisation, so none is cut into initials."""

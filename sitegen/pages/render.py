@@ -26,7 +26,7 @@ def generated(edition: Edition) -> Output:
     disclosures.add(site)
     record.add(site)
     if site.settings.reports:
-        site.output.jobs += reports.jobs(edition)
+        site.output.jobs += reports.of_site(site)
     site.file("assets/site.css", b"\n".join(map(site.asset, STYLES)))
     for name in ("assets/site.js", "assets/icon.svg"):
         site.file(name, site.asset(name))

@@ -10,7 +10,7 @@ from sitegen.pages import print_parts as parts
 from sitegen.pages.board import Board
 from sitegen.pages.briefs import Briefs
 from sitegen.pages.print_parts import Part
-from sitegen.pages.references import Reference, release_state
+from sitegen.pages.references import Reference
 from sitegen.pages.site import Site
 from sitegen.pages.trust.check import UNCHECKED
 from sitegen.pages.values import Edition, Job
@@ -107,7 +107,7 @@ def _report(site: Site, board: Board, method: list[Part]) -> list[Part]:
 
 def _frame(site: Site, board: Board) -> Part:
     """What every page carries."""
-    release = release_state(board)
+    release = board.release_state
     return {
         "author": parts.plain(board.publisher),
         "description": parts.plain(f"{board.banner} {board.source}"),

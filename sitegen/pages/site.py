@@ -109,7 +109,7 @@ class Site:
         self.output.pages.append(self.dress(address, html, title, description, head, indexed=indexed))
 
     def document(self, page: Page) -> str:
-        return self.render("document.html", page=page)
+        return str(self.render("document.html", page=page))
 
     def standalone(self, address: str, template: str, **context: Any) -> None:
         """Add a page whose template is a whole HTML document."""
