@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from markupsafe import Markup
 
-from sitegen.config import corrections, disclosures, models, publication, settings
+from sitegen.config import publication, settings
 from sitegen.config.publication import RESULTS
 from sitegen.errors import InputError, Problems
 from sitegen.history import record
@@ -24,7 +24,6 @@ from sitegen.publish.cache import Cache, Entry
 from sitegen.publish.scoring import Progress, Scored
 from sitegen.publish.site import Site
 
-REGISTRIES = (settings.FILE, *(f"{RESULTS}/{file}" for file in (models.FILE, disclosures.FILE, corrections.FILE)))
 # What a build reads, beside mkdocs.yml and the content folder.
 FOLDERS = (RESULTS, "releases", "templates")
 
@@ -36,6 +35,10 @@ class Choices:
     progress: Progress = lambda _: None
 
 
+def _templates_key(root: Path) -> str:
+    return cache.key(*(cache.files_key(folder, folder.rglob("*")) for folder in (render.TEMPLATES, root / "templates")))
+
+
 class Assembly:
     """Loading goes on past errors, to find them all: see `problems` before trusting `edition`."""
 
@@ -43,6 +46,7 @@ class Assembly:
         self.root, self.problems, self.progress = root, problems, choices.progress
         self.cache = Cache(root, enabled=choices.cache)
         settings.require_publication(root)
+        self._templates_key = _templates_key(root)
         whole, scored = publication.load(root, problems), dict[str, Scored]()
         for id, config in whole.benchmarks.items():
             if choices.drafts or check_drafts or not config.draft:
@@ -63,9 +67,17 @@ class Assembly:
         return history
 
     @cached_property
-    def _templates_key(self) -> str:
-        folders = (render.TEMPLATES, self.root / "templates")
-        return cache.key(*(cache.files_key(folder, folder.rglob("*")) for folder in folders))
+    def _shared_key(self) -> str:
+        """From the registries as they were read, since their files may have been saved since."""
+        whole = self.edition.publication
+        registries = (whole.settings, whole.models, whole.disclosures, *whole.corrections)
+        return cache.key(self._templates_key, *(one.model_dump_json() for one in registries))
+
+    def _keep(self, key: str, entry: Entry, ids: Iterable[str]) -> None:
+        """Unless a template or one of these benchmarks' files was saved during the work, which the key hides."""
+        steady = all(self.scored[id].key == scoring.inputs_key(self.edition.publication, id) for id in ids)
+        if steady and self._templates_key == _templates_key(self.root):
+            self.cache.put(key, entry)
 
     @property
     def _base(self) -> str:
@@ -102,17 +114,18 @@ class Assembly:
         key = self._pages_key()
         if not (output := self._cached_output(key)):
             output = render.generated(self.edition)
-            if all(one.key == scoring.inputs_key(self.edition.publication, id) for id, one in self.scored.items()):
-                notes = {"pages": list(map(astuple, output.pages)), "jobs": list(map(self._job_key, output.jobs))}
-                self.cache.put(key, Entry(output.files, notes))
+            notes = {"pages": list(map(astuple, output.pages)), "jobs": list(map(self._job_key, output.jobs))}
+            if key == self._pages_key():
+                self._keep(key, Entry(output.files, notes), self.scored)
         return render.with_content(self.edition, output)
 
     def _pages_key(self) -> str:
-        whole = self.edition.publication
-        registries = (whole.settings, whole.models, whole.disclosures, *whole.corrections, *whole.benchmarks.values())
-        releases = cache.files_key(self.root, self.root.glob("releases/*/manifest.json"))
-        parts = (*(one.model_dump_json() for one in registries), *(one.key for one in self.scored.values()))
-        return cache.key("pages", render.generated_key(self.edition), self._templates_key, releases, *parts)
+        return cache.key(
+            *("pages", render.generated_key(self.edition), self._shared_key, repr(self.edition.frozen)),
+            *(release.digest for release in self.edition.history.releases),
+            *(config.model_dump_json() for config in self.edition.publication.benchmarks.values()),
+            *(one.key for one in self.scored.values()),
+        )
 
     def _cached_output(self, key: str) -> Output | None:
         """Only when every job's file is cached too, since a job cannot be kept."""
@@ -131,8 +144,7 @@ class Assembly:
 
     def evidence(self) -> list[Entry]:
         """Each entry notes its pages' hashes and the links that leave them, so a warm build need not read them."""
-        registries = cache.files_key(self.root, (self.root / name for name in REGISTRIES))
-        shell, entries = cache.key(render.shell_key(self.edition), registries, self._templates_key), []
+        shell, entries = cache.key(render.shell_key(self.edition), self._shared_key), []
         for id, one in self.scored.items():
             if not (entry := self.cache.get(key := cache.key("evidence", one.key, shell))):
                 self.progress(f"Writing the evidence pages of {id}")
@@ -140,8 +152,7 @@ class Assembly:
                 hashes = {address: hashlib.sha256(page).hexdigest() for address, page in pages.items()}
                 leaving = links.unresolved(links.found_in(pages, self._base), pages)
                 entry = Entry(pages, {"hashes": hashes, "links": leaving})
-                if one.key == scoring.inputs_key(self.edition.publication, id):
-                    self.cache.put(key, entry)
+                self._keep(key, entry, [id])
             entries.append(entry)
         return entries
 

@@ -31,7 +31,7 @@ def work(monkeypatch):
 
     counted(scoring, "_computed")
     counted(render, "evidence")
-    counted(render, "_boards")
+    counted(render, "generated")
     counted(Cache, "put")
     return done
 

@@ -55,6 +55,7 @@ def until(condition):
 def test_init_score_check_build_and_serve(sitegen, tmp_path):
     run(sitegen, "init", "board", cwd=tmp_path)
     sample.add_benchmark(root := tmp_path / "board")
+    edit(root / "mkdocs.yml", "reports: true", "reports: false")
     assert "aster" in run(sitegen, "score", "results/replies", cwd=root)
     run(sitegen, "check", cwd=root)
     run(sitegen, "build", cwd=root)
