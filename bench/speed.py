@@ -28,6 +28,7 @@ BENCHMARK = Path("results", "workload")
 SITEGEN = ("-m", "sitegen")
 MB = 10**6
 PATIENCE = 600
+RELEASES = (3, 30)
 
 
 @dataclass(frozen=True)
@@ -246,10 +247,10 @@ def releases(bench: Bench) -> Iterator[Line]:
     root = bench.publication(count, tasks)
 
     def steps() -> Iterator[tuple[str, Path]]:
-        for number in range(1, 31):
+        for number in range(1, RELEASES[-1] + 1):
             bench.edit(root)
             bench.run(*SITEGEN, "release", f"r{number}", root, "--date", f"2026-03-{number:02}")
-            if number in (3, 30):
+            if number in RELEASES:
                 yield f"cold `build`, {number} releases of {count} models, {tasks} tasks", root
 
     yield from _growth(bench, steps())

@@ -98,6 +98,7 @@ def invent(root, name, models, *, seed=0, gap=False):
         if not (gap and model == FORMULA and task % 2)
     ]
     config = {"schema": 1, "title": f"Invented {name}", "version": "1", "synthetic": True, "method": "rubric"}
+    config["evidence"] = {"pages": len(models) < 100}
     folder = root / "results" / name
     dump(
         folder / "benchmark.yml",

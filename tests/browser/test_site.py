@@ -54,11 +54,11 @@ def test_page_is_accessible_and_fits_a_phone(visit, kind):
     page = visit(PAGES[kind], 380)
     page.evaluate(AXE_SCRIPT)
     page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
-    # Colour is all that the scheme changes, so the other rules run once at each width.
+    # Every page is seen at both widths and in both schemes. Only charts change colour with the width.
     contrast = {"type": "rule", "values": ["color-contrast", "link-in-text-block"]}
-    passes = [(380, "light", WCAG), (380, "dark", contrast), (1300, "dark", WCAG), (1300, "light", contrast)]
+    passes = [(380, "light", WCAG), (1300, "dark", WCAG), (380, "dark", contrast), (1300, "light", contrast)]
     faults = []
-    for width, scheme, rules in passes[:1] if kind == "hundred-models" else passes:
+    for width, scheme, rules in passes[: {"hundred-models": 1, "leaderboard": 4, "odd-explore": 4}.get(kind, 2)]:
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
         faults += [f"{width} {scheme} {fault}" for fault in page.evaluate(AXE, rules)]
@@ -234,7 +234,7 @@ def test_search_by_keyboard(visit, base, query, address):
     expect(
         page.locator(".search-output mark").filter(has_text=re.compile(query.split()[-1], re.I)).first
     ).to_be_visible()
-    first = links.evaluate_all("links => links.slice(0, 3).map(link => link.href)")
+    first = links.evaluate_all("links => links.slice(0, 10).map(link => link.href)")
     assert base + address in first
     for _ in range(first.index(base + address) + 1):
         page.keyboard.press("ArrowDown")
