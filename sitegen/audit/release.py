@@ -9,7 +9,7 @@ from sitegen.audit import sharing
 from sitegen.config import benchmark, corrections
 from sitegen.config.publication import RESULTS
 from sitegen.errors import InputError, Problem, Problems
-from sitegen.history import conflicts, manifest, record, store
+from sitegen.history import conflicts, record, store
 from sitegen.history.manifest import RELEASES, SHARED
 from sitegen.pages.values import Edition, Stamp
 from sitegen.publish import assemble, swap
@@ -58,14 +58,6 @@ def _refusals(edition: Edition, date: str) -> Iterator[Problem]:
         yield Problem("refused", cause, fix, file)
 
 
-def _leaks(files: Mapping[str, bytes], edition: Edition) -> Iterator[Problem]:
-    leaked = {entry.sha256 for entry in edition.history.withdrawn.values()}
-    for place, data in files.items() if leaked else ():
-        if manifest.digest(data) in leaked:
-            cause = f"The release would publish {place.split('/', 1)[1]} again, which a correction withdrew."
-            yield Problem("withdrawn file", cause, "Remove what leaked from its source, or withhold it.")
-
-
 def _replace(path: Path, data: bytes, staging: Path) -> None:
     """The file appears whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -105,8 +97,6 @@ def release(root: Path, name: str, date: str, problems: Problems) -> Path:
         problems.stop_on_errors()
         frozen = assemble.frozen_files(root, Stamp(name, date), problems)
         files = sharing.arrange(frozen, edition.publication.settings.base_url)
-        problems.add(*_leaks(files, edition))
-        problems.stop_on_errors()
         try:
             _commit(root, name, files)
         except OSError as error:

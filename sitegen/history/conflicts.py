@@ -12,10 +12,9 @@ from sitegen.config.fields import first_day
 from sitegen.config.publication import RESULTS, Publication
 from sitegen.errors import Problem, suggest
 from sitegen.history import declared
-from sitegen.history.declared import Declarant, Declared, System, sponsors
+from sitegen.history.declared import Declarant, Declared, System
+from sitegen.history.declared import sponsors as sponsors
 from sitegen.inference.schema import finish
-
-__all__ = ["derive", "is_current", "phrase", "sponsors", "table", "warnings"]
 
 DOES = {"sponsor": "sponsors", "author": "is an author of", "publisher": "publishes", "rater": "rates for"}
 WORK = {"judge": "grades the responses", "simulator": "plays the user"}
@@ -29,7 +28,7 @@ def _bare(name: str) -> str:
     return re.sub(r"[\W_]+", "", LEGAL_FORM.sub("", name.casefold())) or name
 
 
-def _same(developer: str | None, *names: str | None) -> bool:
+def is_same(developer: str | None, *names: str | None) -> bool:
     return developer is not None and any(name and _bare(name) == _bare(developer) for name in names)
 
 
@@ -53,11 +52,11 @@ def phrase(interest: Interest, facts: Declared) -> str:
 
 
 def _of_party(party: Declarant, key: str, model: System, facts: Declared) -> Iterator[Conflict]:
-    makes, roles = _same(model.developer, party.name, *party.also), ", ".join(party.roles)
+    makes, roles = is_same(model.developer, party.name, *party.also), ", ".join(party.roles)
     for role in party.roles if makes else ():
         yield party.name, role, role, f"{party.name} {DOES[role]} this benchmark and makes {model.name}."
     for interest in party.interests or ():
-        by_maker = _same(model.developer, interest.organisation) if interest.organisation else makes
+        by_maker = is_same(model.developer, interest.organisation) if interest.organisation else makes
         if (key in interest.models if interest.models else by_maker) and is_current(interest, facts):
             sentence = f"{party.name} ({roles}) declares {phrase(interest, facts)}."
             link = f" {model.developer} makes {model.name}." if model.developer else ""
@@ -69,7 +68,7 @@ def _of_systems(kind: str, systems: dict[str, System], key: str, model: System) 
         party = model.developer or model.name
         if other == key:
             yield party, kind, kind, f"{model.name} is tested here and also {WORK[kind]}."
-        elif _same(model.developer, system.developer):
+        elif is_same(model.developer, system.developer):
             yield party, kind, kind, f"{party} makes both {model.name} and {system.name}, which {WORK[kind]}."
 
 

@@ -1,5 +1,6 @@
 """Who paid, who judged, what each party declares, and the conflicts that follow."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from sitegen.config.disclosures import Interest
@@ -27,6 +28,11 @@ class Party:
     roles: dict[str, list[Board]] = field(default_factory=dict)
     interests: dict[str, bool] = field(default_factory=dict)
     ties: dict[str, list[str]] = field(default_factory=dict)
+    organisations: list[str | None] = field(default_factory=list)
+
+    def has_interest_with(self, developer: str) -> bool:
+        """One that has ended, or touches no tested model, is no conflict. Nor is it "none"."""
+        return conflicts.is_same(developer, *self.organisations)
 
     @property
     def is_silent_author(self) -> bool:
@@ -36,12 +42,12 @@ class Party:
 
 @dataclass(frozen=True)
 class Entry:
-    """One benchmark. `conflicts` gives each model's sentences."""
+    """One benchmark. `conflicts` gives models, and the sentences about them."""
 
     board: Board
     judges: str | None
     simulators: str | None
-    conflicts: dict[str, list[str]]
+    conflicts: list[tuple[list[str], list[str]]]
     silent: list[str]
     no_developer: list[str]
 
@@ -60,12 +66,30 @@ def _systems(systems: dict[str, System] | None) -> str | None:
     return ", ".join(f"{one.name} (maker: {one.developer or 'not stated'})" for one in systems.values())
 
 
+def _in_short(party: str, kind: str, role: str) -> str:
+    if kind in conflicts.DOES:
+        return f"Their maker, {party}, {conflicts.DOES[kind]} this benchmark."
+    if kind in conflicts.WORK:
+        return f"{party} also makes a model that {conflicts.WORK[kind]}."
+    return f"{party} ({role}) declares an interest: {TIES.get(kind) or text.humane(kind)}."
+
+
+def _conflicts(board: Board) -> Iterator[tuple[list[str], list[str]]]:
+    """Models with the same conflicts share a line. Each one's own page has the full sentences."""
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for model in board.models:
+        if rows := board["conflicts"].where(model=model):
+            alike.setdefault(tuple(_in_short(r["party"], r["kind"], r["role"]) for r in rows), []).append(model)
+    for sentences, models in alike.items():
+        yield models, list(sentences) if models[1:] else board.conflicts(models[0])
+
+
 def _entry(board: Board, facts: Declared) -> Entry:
     return Entry(
         board,
         _systems(facts.judges),
         _systems(facts.simulators),
-        {model: found for model in board.models if (found := board.conflicts(model))},
+        list(_conflicts(board)),
         [party.name for party in facts.parties if party.interests is None],
         [model.name for model in facts.models.values() if not model.developer],
     )
@@ -84,6 +108,7 @@ def _add(party: Party, given: Declarant, board: Board, facts: Declared, on: str 
         party.roles.setdefault(role, []).append(board)
     for interest in given.interests or ():
         said = _said(interest, facts)
+        party.organisations.append(interest.organisation)
         party.interests[said] = party.interests.get(said, False) or conflicts.is_current(interest, facts)
 
 

@@ -7,7 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from sitegen.config import corrections
 from sitegen.config.benchmark import Benchmark
+from sitegen.config.publication import RESULTS
+from sitegen.errors import InputError, Problem
 from sitegen.history import declared, manifest, resolved
 from sitegen.history.manifest import Board, Frozen, Manifest
 from sitegen.history.result import Result
@@ -154,8 +157,20 @@ def _manifest(edition: Edition, hashes: Hashes) -> Manifest:
     )
 
 
+def _leaks(edition: Edition, hashes: Hashes) -> Iterator[Problem]:
+    """Taking a file out of a release achieves nothing while the site publishes the same bytes again."""
+    leaked = {entry.sha256 for entry in edition.history.withdrawn.values()}
+    for address, (digest, _) in hashes.items():
+        if digest in leaked and not address.startswith(f"{manifest.RELEASES}/"):
+            cause = f"The site would publish {address} again, which a correction withdrew."
+            fix = "Remove what leaked from its source, or withhold it. If the file is harmless, do not withdraw it."
+            yield Problem("withdrawn file", cause, fix, f"{RESULTS}/{corrections.FILE}")
+
+
 def site_files(edition: Edition, hashes: Hashes) -> dict[str, bytes]:
     """What depends on the registries or on every other file. `hashes` gives each other file's sha256 and size."""
+    if leaks := list(_leaks(edition, hashes)):
+        raise InputError(*leaks)
     files: dict[str, bytes] = {}
 
     def everything() -> Hashes:

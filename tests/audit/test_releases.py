@@ -174,6 +174,8 @@ def test_a_leak_is_withdrawn_and_its_hash_stays(cli, root):
     correct(root, {"date": "2026-03-05", "release": "v2", "withdraw": gone, "reason": "A private file."})
     assert "notes.txt again" in cli("release", "v4", root, "--date", "2026-03-05", status=1).stderr
     (root / "content/notes.txt").unlink()
+    assert "judgments-1.csv.gz again" in cli("build", root, status=1).stderr
+    edit(root / "results/crisis/benchmark.yml", "a-private-phrase", "a-new-phrase")
     assert "same as one that was withdrawn" in cli("build", root).stderr
     assert leak not in contents(root / "site").values()
     assert not (root / "site/releases/v2" / gone[1]).exists()

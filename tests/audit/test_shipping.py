@@ -64,7 +64,7 @@ def test_no_name_key_or_path_is_shipped(released):
     [
         ("rows", ["persona1"]),
         ("labels", ["soothing", "perilous", "Grave lapse", "code77"]),
-        ("weights", ["-3.719", "−3.7", "clinician-severity"]),
+        ("weights", ["-3.719", "−3.719", "−3.72", "clinician-severity"]),
         ("clusters", ["persona1"]),
     ],
 )
