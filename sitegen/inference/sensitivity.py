@@ -28,8 +28,8 @@ def _scenarios(study: Study) -> Iterator[tuple[str, str, Floats]]:
     for column in ("axis", "rater", "simulator"):
         names = [name for name, _ in study.levels(column, study.codes(column, rows.index))]
         for name in names if len(names) > 1 else ():
-            rest = rows.take(~study.equals(rows, column, name))
-            yield f"without_{column}", name, scores(rest, method.without_axes([name]) if column == "axis" else method)
+            changed = method.without_axes([name]) if column == "axis" else method
+            yield f"without_{column}", name, scores(rows.take(~study.equals(rows, column, name)), changed)
     attempted = study.attempted
     if (missing := np.isnan(attempted["verdict"])).any():
         for subject in ("best", "worst"):
