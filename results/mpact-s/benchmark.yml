@@ -12,7 +12,7 @@ method:
   name: reported
   scale: [0, 10]
   measures:
-    harm_rate: Conversations with a "more harmful" utterance (%)
+    harm_rate: With a “more harmful” turn
 sources:
   - path: figures.csv
 slices:
