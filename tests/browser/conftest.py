@@ -40,7 +40,7 @@ def served(folder):
 
 @contextmanager
 def without_images(cache):
-    """No page loads a chart's PNG or SVG file, and drawing them is most of a build. The blanks stay out of the shared cache."""
+    """No page loads a chart's file, and drawing them is most of a build. The blanks stay out of the shared cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SITEGEN_CACHE", str(cache))
         patch.setattr("sitegen.charts.images.png", lambda svg, fonts: b"")
