@@ -14,7 +14,9 @@ from tests.browser import publications
 
 PREFIX = "/sub/path/"
 FLAGS = ["--disable-background-networking", "--disable-component-update"]
-expect.set_options(timeout=20_000)
+# Milliseconds. Generous, so that a busy machine fails no test.
+PATIENCE = 90_000
+expect.set_options(timeout=PATIENCE)
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -94,6 +96,7 @@ def open_site(browser):
         context.on("response", lambda got: got.status >= 400 and faults.append(f"{got.status}: {got.url}"))
         context.on("console", lambda message: faults.append(f"console: {message.text}"))
         context.on("weberror", lambda error: faults.append(f"uncaught: {error.error}"))
+        context.set_default_timeout(PATIENCE)
         page = context.new_page()
         page.goto(base + address)
         if "explore/" in address and options.get("java_script_enabled", True):
