@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -152,8 +153,8 @@ def benchmark(copy: Copy, id: str, report: Report) -> None:
 
 
 def _is_excerpt(part: bytes, whole: bytes) -> bool:
-    """The quick way, for a chart whose lines are whole rows, spelt as the table spells them."""
-    lines = part.split(b"\n")
+    """The quick way, for a chart whose lines are whole rows, spelt as in the table but for a trailing .0."""
+    lines = re.sub(rb"(,-?[0-9]+)\.0(?=[,\n])", rb"\1", part).split(b"\n")
     distinct = set(lines)
     return b'"' not in whole and len(distinct) == len(lines) and distinct <= set(whole.split(b"\n"))
 

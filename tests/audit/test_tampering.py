@@ -52,7 +52,7 @@ FORGERIES = {
     "swapped names": (swap_names, BOARD, "beside the name"),
     "removed page": (lambda s: (s / MODEL).unlink(), MODEL, "does not ship"),
     "chart": (lambda s: edit(s / f"{CHART}.svg", ">75.0<", ">85.0<"), f"{CHART}.svg", ROW),
-    "chart's table": (lambda s: edit(s / f"{CHART}.csv", ",75,", ",85,"), f"{CHART}.csv", "is 85, but should be 75"),
+    "chart's table": (lambda s: edit(s / f"{CHART}.csv", ",,75", ",,85"), f"{CHART}.csv", "is 85, but should be 75"),
     "estimate": (
         lambda s: edit(s / "data/crisis/estimates.csv", "birch,score,,,,,75,", "birch,score,,,,,85,"),
         "data/crisis/estimates.csv",
