@@ -84,7 +84,9 @@ class Bench:
 
     @property
     def environment(self) -> dict[str, str]:
-        return os.environ | {"SITEGEN_CACHE": str(self.scratch / "cache")}
+        """Bytecode is cached, as in any installation; without it imports are slow and the floor flatters."""
+        inherited = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+        return inherited | {"SITEGEN_CACHE": str(self.scratch / "cache")}
 
     def run(self, *arguments: str | int | Path) -> Cost:
         command = [sys.executable, *map(str, arguments)]

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from sitegen.api import Scores
 from sitegen.errors import printable
 from sitegen.inference.coverage import UNPAIRED
-from sitegen.inference.jackknife import FEW_CLUSTERS
+from sitegen.inference.schema import FEW_CLUSTERS
 
 Row = dict[Any, Any]
 WIDTH = 80

@@ -144,7 +144,7 @@ class Reported(MethodOptions):
 
 
 @cache
-def presets() -> dict[str, dict[str, Any]]:
+def presets() -> dict[str, Any]:
     paths = sorted(PRESETS.glob("*.yml"))
     return {path.stem: yamlfile.open_document(path, PRESETS, path.name).values for path in paths}
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from sitegen.inference.jackknife import FEW_CLUSTERS, LEVEL, NOISE, Jackknife, quantile, standard_error, tests
+from sitegen.inference.jackknife import LEVEL, NOISE, Jackknife, quantile, standard_error, tests
+from sitegen.inference.schema import FEW_CLUSTERS
 from sitegen.inference.study import Scope, Study, rank
 from sitegen.methods.base import Tally
 from sitegen.methods.rows import Bools, Floats, Ints, total

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
+from sitegen.inference.schema import FEW_CLUSTERS
 from sitegen.methods.base import Formula, Measure
 from sitegen.methods.rows import Floats, Ints, quotient, total
 
 LEVEL = 0.05
-FEW_CLUSTERS = 10
 # Anything under this share of a measure's range is rounding noise.
 NOISE = 1e-9
 

@@ -7,6 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+# Under this many clusters an estimate is marked, and no two models are separated.
+FEW_CLUSTERS = 10
+# The failure mode of judgments that carry no flag.
+UNFLAGGED = "(no flag)"
+
 TEXTS = frozenset({"separated", "found", "note", "reason", "what", "verdict", "cluster", "role", "detail", "model"})
 COUNTS = frozenset(
     {"items", "clusters", "rank", "best", "worst", "units", "judgments", "rated", "unrated", "failed", "truncated"}

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sitegen.inference.schema import UNFLAGGED
 from sitegen.inference.study import Study, stack
 from sitegen.methods.base import Method
 from sitegen.methods.rows import Bools, Floats, Rows, quotient
-
-UNFLAGGED = "(no flag)"
 
 
 def _scenarios(study: Study) -> Iterator[tuple[str, str, Floats]]:

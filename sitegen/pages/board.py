@@ -11,7 +11,7 @@ from sitegen.charts.figures import Row, Sheet, number
 from sitegen.charts.geometry import Axis
 from sitegen.history import conflicts
 from sitegen.history.result import Result
-from sitegen.inference.jackknife import FEW_CLUSTERS
+from sitegen.inference.schema import FEW_CLUSTERS
 from sitegen.pages import addresses, text
 from sitegen.pages.addresses import live, slug, url
 from sitegen.pages.values import Edition, Stamp

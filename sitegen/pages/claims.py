@@ -43,7 +43,7 @@ def finding(board: Board, slice: str = "", level: str = "", *, figures: bool = T
 def at_level(board: Board, level: str) -> Markup:
     """The finding at one risk level, and how the overall top two compare there if that leaves it unsaid."""
     scope = {"slice": "risk", "level": level}
-    sentence, (first, second) = finding(board, **scope), board.ranked[:2]
+    sentence, (first, second) = finding(board, "risk", level), board.ranked[:2]
     pair, leader = board.comparison(first, second, **scope), board.standings(**scope)[0]
     if not pair or (leader["model"] == pair["model"] and (leader["worst"] == 1 or _named(board, pair))):
         return sentence

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sitegen.charts.figures import Row
-from sitegen.inference.jackknife import FEW_CLUSTERS
+from sitegen.inference.schema import FEW_CLUSTERS
 from sitegen.pages import addresses, overview
 from sitegen.pages.board import Board
 from sitegen.pages.site import Site

@@ -75,7 +75,9 @@ def _disclosures(site: Site, board: Board) -> list[Part]:
     if unknown := [model.name for model in facts.models.values() if not model.developer]:
         rows.append(("Maker not stated", text.say("{}. Conflicts may be missed.", text.series(unknown, 8))))
     found = [(board.name(model), " ".join(own)) for model in board.models if (own := board.conflicts(model))]
-    none = "What is declared shows no conflict. What is not declared may hide one."
+    none = "None follows from what is declared. What is not declared may hide one."
+    if board.sponsors == "not declared":
+        none = "Not declared."
     replies = [notice for notice in parts.notices(board, None) if notice["label"].startswith("Reply")]
     return [
         parts.heading("Disclosures"),

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from sitegen.inference.sensitivity import UNFLAGGED
+from sitegen.inference.schema import UNFLAGGED
 from sitegen.pages.board import Board
 from sitegen.pages.text import say
 from sitegen.pages.trust import behaviour, ranking, raters

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sitegen.charts.exhibit import Cell, Exhibit
 from sitegen.charts.figures import Row
 from sitegen.charts.geometry import Axis
-from sitegen.inference.sensitivity import UNFLAGGED
+from sitegen.inference.schema import UNFLAGGED
 from sitegen.pages.addresses import slug
 from sitegen.pages.board import Board
 from sitegen.pages.text import say
