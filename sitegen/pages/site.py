@@ -8,7 +8,6 @@ import jinja2
 from jinja2.bccache import Bucket
 from markupsafe import Markup
 
-import sitegen
 from sitegen.charts import images
 from sitegen.charts.exhibit import Exhibit
 from sitegen.charts.layout import Picture
@@ -17,7 +16,7 @@ from sitegen.pages import addresses, content, text
 from sitegen.pages.board import Board
 from sitegen.pages.values import Edition, Job, Output, Page
 
-PACKAGE = Path(sitegen.__file__).parent
+PACKAGE = Path(__file__).parent.parent
 # Inside the package once installed, beside it in a checkout.
 TEMPLATES = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"
 
