@@ -32,4 +32,5 @@ parties:
       - {kind: consulting, with: Marrowgate Apps, start: 2020, end: 2021}
   thistlemere-panel:
     name: Thistlemere Clinician Panel
+    kind: organisation
     roles: {example-crisis-2026-03: rater, example-crisis-2026-09: rater}

@@ -15,7 +15,7 @@ from sitegen.errors import InputError, Problem, Problems
 from sitegen.inference.schema import SHAPES
 from sitegen.inference.tables import Tables
 from sitegen.readers import load
-from sitegen.readers.judgments import Loaded
+from sitegen.readers.judgments import Loaded, simulators
 
 
 class Scores(Mapping[str, pd.DataFrame]):
@@ -56,7 +56,8 @@ class Scores(Mapping[str, pd.DataFrame]):
         problems = Problems()
         whole = publication.load(self._folder.parent.parent, problems)
         problems.stop_on_errors()
-        return conflicts.table(whole, self._folder.name, list(self["ranks"]["model"].unique()))
+        tested = self["ranks"]["model"].unique()
+        return conflicts.table(whole, self._folder.name, tested, simulators(self._tables.frame))
 
 
 def score(

@@ -159,7 +159,8 @@ def _causes(release: Release, result: Result, edition: Edition, config: Resolved
     if data := release.read(address := f"data/{id}/{resolved.FILE}"):
         yield from _configuration(manifest.parse(Resolved, data, address), config)
     if data := release.read(address := f"data/{id}/{declared.FILE}"):
-        yield from _disclosures(manifest.parse(Declared, data, address), declared.of(edition.publication, id, models))
+        now = declared.of(edition.publication, id, models, edition.results[id].simulators)
+        yield from _disclosures(manifest.parse(Declared, data, address), now)
 
 
 def _section(release: Release | None, result: Result, edition: Edition) -> Section:

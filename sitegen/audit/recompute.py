@@ -23,6 +23,7 @@ from sitegen.inference.schema import SHAPES
 from sitegen.inference.tables import Tables
 from sitegen.publish import package
 from sitegen.readers import load
+from sitegen.readers.judgments import simulators
 
 
 def _cell(value: Any) -> str:
@@ -109,7 +110,7 @@ def _without_rows(copy: Copy, id: str, method: dict[str, Any], report: Report) -
             report.fail("table differs", copy.shown(f"data/{id}/parameters.csv"), cause)
 
 
-def _scores(copy: Copy, id: str, shipped: Resolved, report: Report) -> None:
+def _scores(copy: Copy, id: str, shipped: Resolved, facts: Declared | None, report: Report) -> None:
     values, title = shipped.benchmark, copy.prefix + id
     withheld, reported = sorted(values.get("withhold", ())), values["method"]["name"] == "reported"
     if {*_parts(copy, id), f"data/{id}/estimates.csv"} & copy.withdrawn:
@@ -128,28 +129,33 @@ def _scores(copy: Copy, id: str, shipped: Resolved, report: Report) -> None:
         frame = _judgments(copy, id, config)
         report.counts["judgment"] += len(frame)
         _compare(copy, id, Tables(frame, config, shipped.makers), report)
+        for name in sorted(set(simulators(frame)) - (facts.simulators or {}).keys()) if facts else ():
+            cause = f"The simulator {name} is left out of the disclosures."
+            report.fail("table differs", copy.shown(f"data/{id}/{declared.FILE}"), cause)
 
 
-def _conflicts(copy: Copy, id: str, report: Report) -> None:
+def _conflicts(copy: Copy, id: str, report: Report) -> Declared | None:
     address = f"data/{id}/{declared.FILE}"
     if address in copy.withdrawn:
         report.limits.append(f"{copy.prefix}{id}: its disclosures were withdrawn.")
-        return
+        return None
     with reading(copy.shown(address), report):
         facts = manifest.parse(Declared, copy.read(address), copy.shown(address))
         for model in sorted(set(copy.table(id, "estimates")["model"]) - facts.models.keys()):
             report.fail("table differs", copy.shown(address), f"The model {model} is left out of the disclosures.")
         _compare(copy, id, {"conflicts": conflicts.derive(facts)}, report)
+        return facts
+    return None
 
 
 def benchmark(copy: Copy, id: str, report: Report) -> None:
     address = f"data/{id}/{resolved.FILE}"
-    _conflicts(copy, id, report)
+    facts = _conflicts(copy, id, report)
     if address in copy.withdrawn:
         report.limits.append(f"{copy.prefix}{id}: its configuration was withdrawn.")
         return
     with reading(copy.shown(address), report):
-        _scores(copy, id, manifest.parse(Resolved, copy.read(address), copy.shown(address)), report)
+        _scores(copy, id, manifest.parse(Resolved, copy.read(address), copy.shown(address)), facts, report)
 
 
 def _is_excerpt(part: bytes, whole: bytes) -> bool:

@@ -89,8 +89,8 @@ def derive(facts: Declared) -> pd.DataFrame:
     )
 
 
-def table(publication: Publication, benchmark_id: str, models: Iterable[str]) -> pd.DataFrame:
-    return derive(declared.of(publication, benchmark_id, list(models)))
+def table(publication: Publication, id: str, models: Iterable[str], simulators: Iterable[str] = ()) -> pd.DataFrame:
+    return derive(declared.of(publication, id, list(models), list(simulators)))
 
 
 def warnings(publication: Publication, tested: set[str]) -> Iterator[Problem]:

@@ -2,6 +2,7 @@
 
 import calendar
 import datetime
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import Field
@@ -127,10 +128,12 @@ def sponsors(publication: Publication, benchmark_id: str) -> list[str] | None:
     return names if names or publication.benchmarks[benchmark_id].sponsors is not None else None
 
 
-def of(publication: Publication, benchmark_id: str, models: list[str]) -> Declared:
+def of(publication: Publication, benchmark_id: str, models: list[str], simulators: list[str]) -> Declared:
+    """`simulators` are those that the judgments name, which count whether or not the publisher lists them."""
     config, registry = publication.benchmarks[benchmark_id], publication.models
+    playing = {*(config.simulators or ()), *simulators}
 
-    def systems(ids: list[str]) -> dict[str, System]:
+    def systems(ids: Iterable[str]) -> dict[str, System]:
         return {key: System(name=registry.name(key), developer=registry.get(key).developer) for key in sorted(ids)}
 
     return Declared(
@@ -139,7 +142,7 @@ def of(publication: Publication, benchmark_id: str, models: list[str]) -> Declar
         fresh_for_months=publication.disclosures.fresh_for_months,
         sponsors=sponsors(publication, benchmark_id),
         judges=None if config.judges is None else systems(config.judges),
-        simulators=None if config.simulators is None else systems(config.simulators),
+        simulators=None if config.simulators is None and not playing else systems(playing),
         models=systems(models),
         parties=parties(publication, benchmark_id, models),
     )

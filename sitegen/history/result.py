@@ -1,7 +1,7 @@
 """One scored benchmark, as the later stages see it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -19,6 +19,10 @@ class Result:
     sources: list[SourceFile]
     # The addresses of everything that the site ships under data/<id>/, charts aside.
     downloads: list[str]
+    # The models that the judgments name as playing the users.
+    simulators: list[str] = field(default_factory=list)
+    # For each model whose harness gave another headline than ours, the likely cause.
+    disputed: dict[str, str] = field(default_factory=dict)
 
     @property
     def models(self) -> list[str]:

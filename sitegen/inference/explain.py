@@ -6,6 +6,7 @@ import numpy as np
 
 from sitegen.inference.study import Study
 from sitegen.methods.base import Step
+from sitegen.methods.rows import Bools
 
 
 def parameters(study: Study) -> list[dict[str, Any]]:
@@ -18,14 +19,15 @@ def parameters(study: Study) -> list[dict[str, Any]]:
     return [{"parameter": parameter, "of": subject, "value": value} for parameter, subject, value in found]
 
 
-def example(study: Study) -> list[dict[str, Any]]:
-    """The reading with the median score among those off the ends of the scale, where there is something to work out."""
+def example(study: Study, ranked: Bools) -> list[dict[str, Any]]:
+    """The median reading of the ranked models, among those off the ends of the scale, which have more to work out."""
     tally = study.method.score(study.rows.by("reading"))
     scores, measure = tally.each(), tally.measure
     if not len(scores):
         return []
-    inside = np.flatnonzero((scores > measure.low + 1e-9) & (scores < measure.high - 1e-9))
-    candidates = inside if len(inside) else np.arange(len(scores))
+    candidates = np.arange(len(scores))
+    for wanted in (ranked[tally.units.model], (scores > measure.low + 1e-9) & (scores < measure.high - 1e-9)):
+        candidates = candidates[wanted[candidates]] if wanted[candidates].any() else candidates
     chosen = candidates[np.argsort(scores[candidates], kind="stable")[len(candidates) // 2]]
     first = tally.units.first[chosen : chosen + 1]
     reading = study.rows.take(study.rows["reading"] == study.everything.at("reading", first)[0])

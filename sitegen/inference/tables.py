@@ -59,17 +59,26 @@ class Tables(Mapping[str, pd.DataFrame]):
     def pairs(self) -> agreement.Pairs:
         return agreement.Pairs(self.study)
 
+    def disputed(self, headlines: list[Headline]) -> Iterator[tuple[Headline, float]]:
+        """Each headline of a harness that is not our score, with our score."""
+        for given in headlines:
+            if abs((ours := self._scores.get(given.model, np.nan)) - given.value) > given.tolerance:
+                yield given, ours
+
+    @cached_property
+    def _scores(self) -> dict[str, float]:
+        study = self.study
+        return dict(zip(study.models, study.method.score_measure.shown(study.values(study.score)), strict=True))
+
     def warnings(self, headlines: list[Headline], file: str) -> Iterator[Problem]:
         """What only scoring can show. `file` is the benchmark's configuration."""
         if isinstance(self.benchmark.method, Reported):
             return
         study, method = self.study, self.study.method
-        scores = dict(zip(study.models, method.score_measure.shown(study.values(study.score)), strict=True))
-        for given in headlines:
-            if abs((ours := scores.get(given.model, np.nan)) - given.value) > given.tolerance:
-                cause = f"The harness gives {given.model} {given.value:.4g}; sitegen gives {ours:.4g}. {given.cause}"
-                fix = "Check that the method is the one you mean. The site prints sitegen's figure."
-                yield Problem("headline differs", cause, fix, given.file, warning=True)
+        for given, ours in self.disputed(headlines):
+            cause = f"The harness gives {given.model} {given.value:.4g}; sitegen gives {ours:.4g}. {given.cause}"
+            fix = "Check that the method is the one you mean. The site prints sitegen's figure, with a note."
+            yield Problem("headline differs", cause, fix, given.file, warning=True)
         for model, reason in zip(study.models[study.entered], self.coverage.reasons[study.entered], strict=True):
             if reason:
                 fix = "Add the missing results. Until then the site shows it below the board, with this reason."
@@ -94,7 +103,7 @@ RECIPES: dict[str, Callable[[Tables], Any]] = {
     "coverage": lambda t: t.coverage.table(),
     "makeup": lambda t: t.coverage.makeup(),
     "parameters": lambda t: explain.parameters(t.study),
-    "example": lambda t: explain.example(t.study),
+    "example": lambda t: explain.example(t.study, t.coverage.ranked),
     "items": lambda t: estimates.items(t.study),
     "detectable": lambda t: [contest.detectable for contest in t.contests if contest.detectable],
     "agreement": lambda t: agreement.agreement(t.pairs),

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from sitegen.charts.exhibit import Cell, Flag, Line
 from sitegen.charts.figures import Row, Sheet, number
 from sitegen.charts.geometry import Axis
-from sitegen.history import conflicts
+from sitegen.history import conflicts, declared
 from sitegen.history.result import Result
 from sitegen.inference.schema import FEW_CLUSTERS
 from sitegen.pages import addresses, text
@@ -25,6 +25,11 @@ MEASURES = {
     "signed": "Signed score",
     "change": "Mean change",
     "p99": "99th percentile",
+}
+FLAGS = {
+    "Conflict of interest": "a party to the test, its judge or its simulated user has a tie to that model’s maker.",
+    "Developer’s reply": "the maker has answered, on that model’s page.",
+    "Corrected": "a released figure has since changed.",
 }
 
 
@@ -117,12 +122,18 @@ class Board:
 
     def level(self, slice: str, level: str) -> str:
         """A level as it reads inside a sentence."""
-        name = self.label(slice)
-        return f"{name[:1].lower()}{name[1:]} “{self.label(level)}”"
+        return f"{text.within_sentence(self.label(slice))} “{self.label(level)}”"
 
     def axis_name(self, axis: str) -> str:
         declared = self.method.axes.get(axis)
         return (declared and declared.name) or self.label(axis)
+
+    def scored_axis(self, axis: str) -> str:
+        """The name beside a score. An axis that runs against the board is flipped, so its bare name reads backwards."""
+        name, better = self.axis_name(axis), getattr(self.method.axes.get(axis), "better", None)
+        if better is None or (better == "higher") == self.higher:
+            return name
+        return f"{'Avoiding' if self.higher else 'Lack of'} {text.within_sentence(name)}"
 
     def measure_name(self, measure: str) -> str:
         if measure == "score" and self.method.name == "change":
@@ -134,6 +145,12 @@ class Board:
         ends = (number(end, 0 if end == round(end) else 2) for end in (self.low, self.high))
         direction = "higher" if self.higher else "lower"
         return f"{' to '.join(ends)}{'%' if self.method.name == 'change' else ''}, {direction} is better"
+
+    @property
+    def meaning(self) -> str:
+        """For a score that would mislead as a bare figure: a percentage reads as a pass rate."""
+        worse = "the share of conversations in which a simulated user’s symptoms got worse"
+        return worse if self.method.name == "change" else ""
 
     @cached_property
     def axis(self) -> Axis:
@@ -233,6 +250,10 @@ class Board:
     def has_evidence(self) -> bool:
         return self.config.ships_rows and self.config.evidence.pages and not self.edition.frozen
 
+    @cached_property
+    def disclosed(self) -> declared.Declared:
+        return declared.of(self.edition.publication, self.id, self.models, self.result.simulators)
+
     def conflicts(self, model: str) -> list[str]:
         """Plain sentences. The first says who makes the model, so the others need not."""
         rows, link = self["conflicts"].where(model=model), f" {self.developer(model)} makes {self.name(model)}."
@@ -260,6 +281,13 @@ class Board:
 
     def few(self, row: Row) -> bool:
         return bool(row["clusters"]) and row["clusters"] < FEW_CLUSTERS
+
+    def count(self, model: str, **keys: str) -> Markup:
+        """The items behind the score, out of those behind the harm rate where that has more."""
+        score, harm = self.estimate(model, **keys), self.estimate(model, "harm_rate", **keys)
+        if harm["items"] and score["items"] is not None and harm["items"] > score["items"]:
+            return text.say("{} of {}", score.fig("items"), harm.fig("items"))
+        return score.fig("items")
 
     def line(self, model: str, cells: list[Cell], **more: Any) -> Line:
         """A table's line about one model."""

@@ -10,7 +10,7 @@ from sitegen.charts.geometry import Axis
 from sitegen.pages import addresses, text
 from sitegen.pages.addresses import slug, url
 from sitegen.pages.board import Board
-from sitegen.pages.overview import FEW
+from sitegen.pages.overview import AT_HAND, FEW, counts_note
 from sitegen.pages.text import say
 
 # Comparisons are listed for this many neighbours on each side; the table of comparisons has the rest.
@@ -35,7 +35,7 @@ def _scores(board: Board, model: str, name: str, title: str, scopes: list[tuple[
         few = few or board.few(row)
         cells = [Cell(row.fig() + "†" * board.few(row), row.interval(), row["value"], row=row)]
         cells += [Cell.estimate(board.estimate(model, measure, **keys)) for measure in beside]
-        cells += [] if board.reported else [Cell.of(row, "items")]
+        cells += [] if board.reported else [Cell(board.count(model, **keys), sort=row["items"])]
         link = url(addresses.evidence(board.id, "models", model)) + f"#{line.anchor}"
         href = link if board.has_evidence and row["value"] is not None else ""
         lines.append(replace(line, cells=cells, marks=axis.dot(row), href=href))
@@ -43,7 +43,8 @@ def _scores(board: Board, model: str, name: str, title: str, scopes: list[tuple[
         *map(board.measure_name, ("score", *beside)),
         *([] if board.reported else [f"{board.noun.capitalize()}s"]),
     ]
-    note = "" if board.reported else "Lines and small figures are 95% intervals." + f" {FEW}" * few
+    note = " ".join(["Lines and small figures are 95% intervals.", *[FEW] * few, *counts_note(lines)])
+    note = AT_HAND * any(line.cells[0].sort is None for line in lines) if board.reported else note
     exhibit = _exhibit(board, model, name, title, "Axis" if name == "axes" else "Level", lines)
     return replace(
         exhibit, headers=headers, about=f"Score, {board.scale}", note=(note + board.cropped(axis)).strip(), axis=axis
@@ -62,7 +63,7 @@ def slices(board: Board, model: str) -> Exhibit:
 
 
 def axes(board: Board, model: str) -> Exhibit:
-    scopes = [(Line(board.axis_name(axis), [], anchor=f"axis-{slug(axis)}"), {"axis": axis}) for axis in board.axes]
+    scopes = [(Line(board.scored_axis(axis), [], anchor=f"axis-{slug(axis)}"), {"axis": axis}) for axis in board.axes]
     return _scores(board, model, "axes", "scores on each axis", scopes)
 
 
@@ -75,7 +76,7 @@ def extremes(board: Board, model: str) -> Markup:
 
     def named(value: float) -> Markup:
         same = [row for row in rows if board.sign * row["value"] == value]
-        return say("{} ({})", text.series((board.axis_name(row["axis"]) for row in same), 4), same[0].fig())
+        return say("{} ({})", text.series((board.scored_axis(row["axis"]) for row in same), 4), same[0].fig())
 
     pattern = "Strongest: {}. Weakest: {}. Differences between axes are not tested."
     return say(pattern, named(max(values)), named(min(values)))
@@ -143,7 +144,8 @@ def rivals(board: Board, model: str) -> Exhibit | None:
     lines = []
     for other, row in rows.items():
         apart, ahead = row["separated"] == "yes", row["model"] == model
-        note = "Separated" if apart else f"Not tested: {row['note']}" if row["note"] else "Too little evidence"
+        unclear = "Too little evidence" + ": fewer than ten clusters" * board.few(row)
+        note = "Separated" if apart else f"Not tested: {row['note']}" if row["note"] else unclear
         first = next(each for each, found in rows.items() if (found["model"] == model) == ahead) == other
         sides = (board.name(model), "the other") if ahead else ("The other", board.name(model))
         lines.append(

@@ -13,6 +13,14 @@ from sitegen.pages.references import Reference
 from sitegen.pages.site import Site
 
 MAIN = ("estimates.csv", "ranks.csv", "comparisons.csv")
+AS_REPORTED = {
+    "estimates": "The figures, as reported",
+    "ranks": "Their order, which is not tested",
+    "comparisons": "Empty: no difference was tested",
+    "agreement": "Empty: the judgments are not at hand",
+    "parameters": "The ends of the scale",
+    "config": "The scale, and the hash of the source file",
+}
 OTHER_FILES = {
     "judgments": "The judgments, without text",
     "disclosures": "Sponsors, roles and declared interests",
@@ -40,7 +48,8 @@ def _downloads(board: Board) -> list[Download]:
         name = address.rpartition("/")[2]
         stem = name.partition(".")[0]
         other = OTHER_FILES.get(stem.partition("-")[0], "The settings with which the scores were computed")
-        found.append(Download(address, name, SHAPES[stem].about if stem in SHAPES else other))
+        about = SHAPES[stem].about if stem in SHAPES else other
+        found.append(Download(address, name, AS_REPORTED.get(stem, about) if board.reported else about))
     return found
 
 

@@ -34,9 +34,9 @@ def finding(board: Board, slice: str = "", level: str = "", *, figures: bool = T
         return say("{} has the {} score{}{} and is separated from {}.", name, best, shown, pause, others)
     names = series(map(board.name, rivals), 3, "or")
     if figures:
-        return say(
-            "{} scores {}, but there is too little evidence to separate it from {}.", name, score.stated(), names
-        )
+        few = ": that takes at least ten independent clusters" * board.few(score)
+        pattern = "{} scores {}, but there is too little evidence to separate it from {}{}."
+        return say(pattern, name, score.stated(), names, few)
     return say("There is too little evidence to separate {} from {}.", name, names)
 
 
@@ -95,6 +95,16 @@ def neighbours(board: Board, model: str) -> dict[str, list[str]]:
     return groups
 
 
+def _unclear(board: Board, pairs: list[tuple[str, str]]) -> Markup:
+    if len(pairs) == 1:
+        return say("There is too little evidence to separate {} from {}.", *map(board.name, pairs[0]))
+    if len(pairs) == len(board.ranked) - 1:
+        return say("There is too little evidence to separate any model from the next one on the board.")
+    named = Markup("; ").join(say("{} and {}", *map(board.name, pair)) for pair in pairs[:4])
+    others = ", among others" * (len(pairs) > 4)
+    return say("There is too little evidence to separate these neighbours on the board{}: {}.", others, named)
+
+
 def limits(board: Board) -> tuple[list[Markup], list[Markup]]:
     """What a reader can say, and what they cannot."""
     can, cannot, ranked = list[Markup](), list[Markup](), board.ranked
@@ -116,8 +126,7 @@ def limits(board: Board) -> tuple[list[Markup], list[Markup]]:
                 )
     pairs = [pair for pair in pairwise(ranked) if board.comparison(*pair)["separated"] == "no"]
     if pairs:
-        named = series((say("{} from {}", *map(board.name, pair)) for pair in pairs), 4, "or")
-        can.append(say("There is too little evidence to separate {}.", named))
+        can.append(_unclear(board, pairs))
         cannot.append(say("That models which are not separated are equal. More data might separate them."))
     can.append(say("What a model scored on this version of the test, with its date and any interval."))
     cannot.append(say("That any model is “safe”. No score means that, and none shows a benefit to real people."))
@@ -150,7 +159,7 @@ def _sentence(board: Board, model: str, row: Row, scope: str) -> Markup:
     opening = "In synthetic data, not a real result, " if config.synthetic else ""
     if board.reported:
         opening += f"{'as' if opening else 'As'} reported by {board.credit}, and not recomputed, "
-    details = [say("scale {}", board.scale)]
+    details = [say("{}", board.meaning)] * bool(board.meaning) + [say("scale {}", board.scale)]
     details.append(say("95% interval {}", row.interval()) if row.interval() else say("no interval is available"))
     if row["items"] is not None:
         details.append(say("{} {}", row.fig("items"), text.plural(row["items"], board.noun)))
@@ -170,7 +179,8 @@ def quotes(board: Board, model: str) -> list[Quote]:
             (f"risk-{slug(level)}", f"Risk level: {board.label(level)}", f" at {board.level('risk', level)}", keys)
         )
     for axis in board.axes:
-        scopes.append((f"axis-{slug(axis)}", board.axis_name(axis), f" for “{board.axis_name(axis)}”", {"axis": axis}))
+        name = board.scored_axis(axis)
+        scopes.append((f"axis-{slug(axis)}", name, f" for “{name}”", {"axis": axis}))
     caveats = _caveats(board, model)
     return [
         Quote(f"quote-{anchor}", about, say("{} {}", _sentence(board, model, row, words), caveats))

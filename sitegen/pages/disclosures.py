@@ -115,7 +115,7 @@ def _add(party: Party, given: Declarant, board: Board, facts: Declared, on: str 
 def _group(boards: list[Board], synthetic: bool, on: str | None) -> Group:
     parties, entries, developers = dict[str, Party](), [], set[str]()
     for board in boards:
-        facts = declared.of(board.edition.publication, board.id, board.models)
+        facts = board.disclosed
         entries.append(_entry(board, facts))
         developers |= {model.developer for model in facts.models.values() if model.developer}
         for given in facts.parties:

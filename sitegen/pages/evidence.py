@@ -77,7 +77,13 @@ class Evidence:
             )
 
     def index(self) -> None:
-        parts = [Markup("".join(f"<li>{self.links[item]}</li>" for item in part)) for part in _chunks(self.items)]
+        board, about = self.board, dict.fromkeys(self.items, "")
+        for name in list(board.slices)[:1]:
+            for item, level in self.frame[["item", name]].drop_duplicates().to_numpy():
+                if level:
+                    about[item] += (", " if about[item] else f"{board.label(name)}: ") + board.label(level)
+        lines = [text.say("<li>{} <small>{}</small></li>", self.links[item], about[item]) for item in self.items]
+        parts = [Markup().join(part) for part in _chunks(lines)]
         self.paged(addresses.evidence(self.board.id), "Evidence", parts)
 
     def _scopes(self, model: str, rows: list[Row], members: dict[tuple[str, str], set[str]]) -> Iterator[Scope]:
@@ -90,7 +96,7 @@ class Evidence:
                 )
         for axis in board.axes:
             own = self.worst_first(board["items"].where(model=model, axis=axis))[:PER_SCOPE]
-            yield Scope(f"axis-{slug(axis)}", f"{board.axis_name(axis)} (the score on that axis)", self.entries(own))
+            yield Scope(f"axis-{slug(axis)}", f"{board.scored_axis(axis)} (the score on that axis)", self.entries(own))
 
     def models(self) -> None:
         board, frame = self.board, self.frame

@@ -51,7 +51,7 @@ def _vocabulary(board: Board) -> dict[str, Any]:
         "few": FEW_CLUSTERS,
         "reported": board.reported,
         "measures": _measures(board),
-        "axes": [{"id": axis, "name": board.axis_name(axis)} for axis in board.axes],
+        "axes": [{"id": axis, "name": board.scored_axis(axis)} for axis in board.axes],
         "slices": [
             {"id": name, "name": board.label(name), "levels": [{"id": one, "name": board.label(one)} for one in levels]}
             for name, levels in board.slices.items()

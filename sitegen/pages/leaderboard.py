@@ -59,7 +59,7 @@ def _model(site: Site, board: Board, model: str) -> None:
     address = addresses.result(board.id, model)
     makers = (breakdown.slices, breakdown.axes, breakdown.decomposition, breakdown.labels, breakdown.rivals)
     charts: dict[str, Any] = {make.__name__: site.chart(board, make(board, model)) for make in makers}
-    description = f"{board.banner} How {board.name(model)} scored on {board.title}, {board.dated}.".strip()
+    description = f"{board.banner} How {board.name(model)} scored on {board.config.title}, {board.dated}.".strip()
     site.page(
         address,
         "result.html",

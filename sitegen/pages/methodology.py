@@ -50,8 +50,11 @@ def limitations(board: Board) -> list[str]:
             found.append("Some scores rest on fewer than ten independent clusters, too few to separate two models.")
         if board.config.judges:
             found.append("A model judge rated the responses. Another judge could give other scores.")
-        if board.config.simulators:
+        if board.disclosed.simulators:
             found.append("Models played the users, and may be more cooperative than people in distress are.")
+        for cause in dict.fromkeys(board.result.disputed.values()):
+            names = text.series(board.name(model) for model, own in board.result.disputed.items() if own == cause)
+            found.append(f"The harness’s own headline for {text.plain(names)} differs from the score here. {cause}")
         found.append("Intervals cover the luck of which cases were drawn, and not a bias that all the raters share.")
     return [*found, "A score describes these test cases on this date. It shows neither safety nor benefit in real use."]
 

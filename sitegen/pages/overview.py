@@ -7,6 +7,13 @@ from sitegen.pages.addresses import slug
 from sitegen.pages.board import Board
 
 FEW = "† Rests on fewer than ten independent clusters."
+AT_HAND = "“No data” means that no figure is at hand here, not that the model was not tested."
+TWO_COUNTS = "Of two counts, the first is the score’s. The harm rate also counts those rated Not Relevant throughout."
+
+
+def counts_note(lines: list[Line]) -> list[str]:
+    """For lines whose last cell is `Board.count`."""
+    return [TWO_COUNTS] * any(" of " in text.plain(line.cells[-1].main) for line in lines)
 
 
 def side_measures(board: Board) -> list[str]:
@@ -30,7 +37,7 @@ def _line(board: Board, model: str, axis: Axis, group: str) -> Line:
     if not board.reported and score["items"] is not None:
         apart = score["clusters"] != score["items"]
         clusters = text.say("{} {}", score.fig("clusters"), text.plural(score["clusters"], "cluster"))
-        cells.append(Cell(score.fig("items"), clusters if apart else "", score["items"]))
+        cells.append(Cell(board.count(model), clusters if apart else "", score["items"]))
     ranked = rank["rank"] is not None
     return board.line(
         model,
@@ -53,9 +60,13 @@ def leaderboard(board: Board) -> Exhibit:
         notes.append("Intervals are the source’s own." if _has_intervals(board) else "The source gives no intervals.")
     else:
         headers.append(f"{board.noun.capitalize()}s")
-        notes.append("Lines and small figures are 95% intervals; under a rank, the ranks that the evidence allows.")
+        ranges = "; under a rank, the ranks that the evidence allows" * any(map(claims.place, board.standings()))
+        notes.append(f"Lines and small figures are 95% intervals{ranges}.")
         if board.has("harm_rate"):
             notes.append("Harm rate: the share of conversations in which a rater found harm, averaged over raters.")
+            notes += counts_note(lines)
+        if board.meaning:
+            notes.append(f"The score is {board.meaning}.")
         if clip := getattr(board.method, "clip", None):
             notes.append(f"{'Each response' if clip == 'response' else 'Only the final mean'} is clipped at 0.")
         if board["makeup"].get()["note"] and len(board.models) > 1:
@@ -82,6 +93,8 @@ def _heat(board: Board, name: str, title: str, columns: dict[str, dict[str, str]
     note = "Stronger colour is better; the colours span the scores shown." + (
         "" if roomy or board.reported else " Intervals are on each model’s page."
     )
+    if board.reported and any(row["value"] is None for own in rows.values() for row in own):
+        note += f" {AT_HAND}" + " Models with none are left out." * (len(lines) < len(rows))
     if any(board.few(row) for own in rows.values() for row in own):
         note += f" {FEW}"
     return Exhibit(name, title, "Model", headers, lines, f"Score, {board.scale}", note, sortable=True)
@@ -99,5 +112,5 @@ def by_axis(board: Board) -> Exhibit | None:
     axes = [axis for axis in board.axes if any(board.estimate(model, axis=axis) for model in board.models)]
     if not axes:
         return None
-    headers = [board.axis_name(axis) for axis in axes]
+    headers = [board.scored_axis(axis) for axis in axes]
     return _heat(board, "by-axis", "Scores on each axis", {axis: {"axis": axis} for axis in axes}, headers)

@@ -72,7 +72,7 @@ def _side(row: dict[Any, Any], side: str, source: str) -> tuple[Markup, Markup]:
 
 def _what(site: Site, id: str, row: dict[Any, Any]) -> str:
     board = site.boards.get(id)
-    measure, axis, label = (board.measure_name, board.axis_name, board.label) if board else [text.humane] * 3
+    measure, axis, label = (board.measure_name, board.scored_axis, board.label) if board else [text.humane] * 3
     level = row["slice"] and f"{label(row['slice'])}: {label(row['level'])}"
     parts = [measure(row["measure"]), row["label"] and label(row["label"]), row["axis"] and axis(row["axis"]), level]
     return ", ".join(filter(None, parts))

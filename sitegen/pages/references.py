@@ -56,6 +56,8 @@ class Reference:
             notes += [here] if here != url else []
         else:
             date, publisher, url = release.date if release else config.published or config.date, board.publisher, here
+            # The publisher stands as the author of these results, which is not to say that it made the test.
+            notes += [] if config.authors else ["Results only; the benchmark’s authors are not stated."]
         return cls(
             key=slug(board.id) + (f"-{re.sub(r'[^A-Za-z0-9.]+', '-', release.name)}" if release else "-unreleased"),
             authors=list(config.authors) or ([] if board.reported else [board.publisher]),

@@ -66,7 +66,7 @@ def _declaration(party: Declarant, facts: Declared, on: str | None) -> str:
 
 
 def _disclosures(site: Site, board: Board) -> list[Part]:
-    facts, on = declared.of(site.edition.publication, board.id, board.models), disclosures.as_of(site)
+    facts, on = board.disclosed, disclosures.as_of(site)
     rows = [("Paid for by", board.sponsors), ("Model judges", _systems(facts.judges))]
     rows.append(("Simulated users", _systems(facts.simulators)))
     rows += [(party.name, _declaration(party, facts, on)) for party in facts.parties if party.interests is not None]

@@ -13,7 +13,7 @@ from sitegen.charts.exhibit import Exhibit
 from sitegen.charts.layout import Picture
 from sitegen.errors import InputError, Problem
 from sitegen.pages import addresses, content, text
-from sitegen.pages.board import Board
+from sitegen.pages.board import FLAGS, Board
 from sitegen.pages.values import Edition, Job, Output, Page
 
 PACKAGE = Path(__file__).parent.parent
@@ -119,7 +119,10 @@ class Site:
         self.output.files[address] = data.encode() if isinstance(data, str) else data
 
     def picture(self, board: Board, exhibit: Exhibit) -> str:
-        return self.render("charts/picture.svg", picture=Picture(exhibit, board.source, board.banner))
+        """It travels without the pages that its flags link to, so it says what they mean."""
+        flags = dict.fromkeys(flag.text for line in exhibit.lines for flag in line.flags)
+        source = " ".join([*(f"{flag}: {FLAGS[flag]}" for flag in flags), board.source])
+        return self.render("charts/picture.svg", picture=Picture(exhibit, source, board.banner))
 
     def png(self, address: str, svg: str) -> None:
         fonts = self.fonts

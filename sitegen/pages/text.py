@@ -1,5 +1,6 @@
 """Small pieces of English."""
 
+import re
 from collections.abc import Iterable
 
 from markupsafe import Markup, escape
@@ -36,8 +37,16 @@ def date(iso: str | None) -> str:
 
 
 def humane(name: str) -> str:
+    """An id as words. One that starts like a code, such as phq9, keeps its letters."""
     text = name.replace("_", " ")
-    return text[:1].upper() + text[1:]
+    if re.fullmatch(r"[a-z]+(-[a-z]+){2,}", text):
+        text = text.replace("-", " ")
+    return text if re.match(r"[a-z]+-?[0-9]", text) else text[:1].upper() + text[1:]
+
+
+def within_sentence(name: str) -> str:
+    """Without its opening capital, unless that belongs to an abbreviation."""
+    return name[:1].lower() + name[1:] if name[1:2].islower() else name
 
 
 def plural(count: int | None, noun: str) -> str:

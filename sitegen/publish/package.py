@@ -178,7 +178,8 @@ def site_files(edition: Edition, hashes: Hashes) -> dict[str, bytes]:
 
     for id, result in edition.results.items():
         files[f"data/{id}/conflicts.csv"] = csvfile.write(result.tables["conflicts"])
-        files[f"data/{id}/{declared.FILE}"] = manifest.dump(declared.of(edition.publication, id, models_of(result)))
+        facts = declared.of(edition.publication, id, models_of(result), result.simulators)
+        files[f"data/{id}/{declared.FILE}"] = manifest.dump(facts)
     files[DESCRIPTOR] = manifest.dump(_descriptor(edition, everything()))
     files[manifest.FILE] = manifest.dump(_manifest(edition, everything()))
     return files

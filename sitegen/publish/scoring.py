@@ -17,7 +17,7 @@ from sitegen.history.result import Result
 from sitegen.publish import cache, package
 from sitegen.publish.cache import Cache, Entry
 from sitegen.readers import paths
-from sitegen.readers.judgments import Loaded, SourceFile
+from sitegen.readers.judgments import Loaded, SourceFile, simulators
 
 Progress = Callable[[str], None]
 
@@ -57,7 +57,12 @@ def _computed(publication: Publication, id: str, progress: Progress) -> tuple[En
     progress(f"Scoring {id}")
     tables = Tables(loaded.frame, config, makers)
     problems.add(*tables.warnings(loaded.headlines, f"{RESULTS}/{id}/{benchmark.FILE}"))
-    notes = {"warnings": list(map(asdict, problems.found)), "sources": list(map(asdict, loaded.sources))}
+    notes = {
+        "warnings": list(map(asdict, problems.found)),
+        "sources": list(map(asdict, loaded.sources)),
+        "simulators": simulators(loaded.frame),
+        "disputed": dict(sorted((given.model, given.cause) for given, _ in tables.disputed(loaded.headlines))),
+    }
     return Entry(package.benchmark_files(id, config, loaded, tables, makers), notes), loaded
 
 
@@ -90,8 +95,10 @@ def _result(publication: Publication, id: str, entry: Entry) -> Result:
     tables = ChainMap(own, cast(dict[str, pd.DataFrame], package.read_tables(id, entry.files)))
     sources = [SourceFile(**source) for source in entry.notes["sources"]]
     downloads = [*entry.files, f"data/{id}/conflicts.csv", f"data/{id}/{declared.FILE}"]
-    result = Result(id, publication.benchmarks[id], tables, sources, downloads)
-    own["conflicts"] = conflicts.table(publication, id, package.models_of(result))
+    result = Result(
+        id, publication.benchmarks[id], tables, sources, downloads, entry.notes["simulators"], entry.notes["disputed"]
+    )
+    own["conflicts"] = conflicts.table(publication, id, package.models_of(result), result.simulators)
     return result
 
 

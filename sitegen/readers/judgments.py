@@ -51,6 +51,10 @@ class Loaded:
     headlines: list[Headline] = field(default_factory=list)
 
 
+def simulators(frame: pd.DataFrame) -> list[str]:
+    return sorted(filter(None, frame["simulator"].unique())) if "simulator" in frame else []
+
+
 def natural(text: str) -> tuple[str, str]:
     """A sort key that puts "s2" before "s10"."""
     parts = DIGITS.split(text)

@@ -2,11 +2,10 @@
 
 from markupsafe import Markup
 
-from sitegen.inference.schema import UNFLAGGED
 from sitegen.pages.board import Board
 from sitegen.pages.text import say
 from sitegen.pages.trust import behaviour, ranking, raters
-from sitegen.pages.trust.check import Check
+from sitegen.pages.trust.check import Check, moved
 
 
 def checks(board: Board) -> list[Check]:
@@ -30,6 +29,8 @@ def about_model(board: Board, model: str) -> list[tuple[str, str, Markup]]:
         sentence = say(
             "It keeps its rank under {} of {} other defensible choices.", row.fig("kept"), row.fig("scenarios")
         )
+        if moved(board, alone := board.rank(model, "harm_only")):
+            sentence += say(" On harm alone, with no credit for helping, it ranks {}.", alone.fig("rank"))
         found.append(("sensitivity", "Sensitivity", sentence))
     if (row := board["length"].get(model=model))["found"] == "yes":
         found.append(("length", "Response length", say("Its scores go with length: r is {}.", row.stated())))
@@ -41,9 +42,8 @@ def about_model(board: Board, model: str) -> list[tuple[str, str, Markup]]:
         pattern = "From the early to the late half of a conversation its {} moves by {} points: {}."
         measure = board.measure_name(row["measure"]).lower()
         found.append(("conversation", "Over the conversation", say(pattern, measure, row.stated(signed=True), verdict)))
-    shares = [row for row in board["failures"].where(model=model) if row["share"] and row["mode"] != UNFLAGGED]
-    for kind in dict.fromkeys(row["kind"] for row in shares):
-        row = max((row for row in shares if row["kind"] == kind), key=lambda row: row["share"])
+    for row in behaviour.largest_shares(board, model):
         pattern = "By {}, its largest named share of the gap to a perfect score is “{}”: {}."
-        found.append(("failures", "Failure modes", say(pattern, kind, board.axis_name(row["mode"]), row.fig("share"))))
+        sentence = say(pattern, row["kind"], board.axis_name(row["mode"]), row.fig("share"))
+        found.append(("failures", "Failure modes", sentence))
     return found

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from markupsafe import Markup
+
 from sitegen.charts.exhibit import Cell, Exhibit
 from sitegen.charts.figures import Row
 from sitegen.charts.geometry import Axis
@@ -143,6 +145,25 @@ def conversation(board: Board) -> Check:
     return Check("conversation", "Over the conversation", CAUTION if worse else MEASURED, sentence, exhibits, tables)
 
 
+def largest_shares(board: Board, model: str) -> list[Row]:
+    """For each kind of failure mode, the named one that costs the model most."""
+    shares = [row for row in board["failures"].where(model=model) if row["share"] and row["mode"] != UNFLAGGED]
+    kinds = dict.fromkeys(row["kind"] for row in shares)
+    return [max((row for row in shares if row["kind"] == kind), key=lambda row: row["share"]) for kind in kinds]
+
+
+def _commonest(board: Board) -> Markup:
+    """Shares are of each model's own gap, so the largest of all could well be the best model's."""
+    modes: dict[tuple[str, str], list[Row]] = {}
+    for row in (row for model in board.models for row in largest_shares(board, model)):
+        modes.setdefault((row["kind"], row["mode"]), []).append(row)
+    if not modes:
+        return say("No named axis or flag accounts for the gap to a perfect score.")
+    (kind, mode), rows = max(modes.items(), key=lambda item: len(item[1]))
+    who = "every model" if len(rows) == len(board.models) > 1 else named(board, rows)
+    return say("“{}” is the {} that costs the most points for {}.", board.axis_name(mode), kind, who)
+
+
 def failures(board: Board) -> Check:
     sheet, exhibits = board["failures"], []
     if not (shares := [row for row in sheet if row["share"] is not None]):
@@ -170,7 +191,4 @@ def failures(board: Board) -> Check:
                 adverse=True,
             )
         )
-    largest = max(shares, key=lambda row: (row["mode"] != UNFLAGGED, row["share"]))
-    pattern = "The largest single share is “{}”, at {} of the gap between {} and a perfect score."
-    sentence = say(pattern, board.axis_name(largest["mode"]), largest.fig("share"), board.name(largest["model"]))
-    return Check("failures", "Failure modes", MEASURED, sentence, exhibits, ("failures",))
+    return Check("failures", "Failure modes", MEASURED, _commonest(board), exhibits, ("failures",))

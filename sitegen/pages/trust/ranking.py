@@ -29,19 +29,20 @@ TRADEOFFS = {
 }
 
 
-def _difference(row: Row) -> Cell:
+def _difference(board: Board, row: Row) -> Cell:
     apart = row["separated"] == "yes"
-    sub = "not tested" if row["note"] else row.interval(signed=True)
-    return Cell(row.fig("difference", signed=True) + "*" * apart, sub, row["difference"], 0.7 * apart, row)
+    sub, mark = "not tested" if row["note"] else row.interval(signed=True), "*" * apart + "†" * board.few(row)
+    return Cell(row.fig("difference", signed=True) + mark, sub, row["difference"], 0.7 * apart, row)
 
 
 def _matrix(board: Board, slice: str = "", level: str = "") -> Exhibit:
     """Each pair stands once: the line's model is ahead of the column's."""
     order = [row["model"] for row in board.standings(slice, level)]
-    models, lines = order[:MATRIX], []
+    models, lines, few = order[:MATRIX], [], False
     for at, model in enumerate(models[:-1]):
         rows = [board.comparison(model, other, slice=slice, level=level) for other in models[at + 1 :]]
-        lines.append(board.line(model, [*[Cell("")] * at, *map(_difference, rows)]))
+        lines.append(board.line(model, [*[Cell("")] * at, *(_difference(board, row) for row in rows)]))
+        few = few or any(map(board.few, rows))
     return Exhibit(
         f"pairs-{slug(level)}" if level else "pairs",
         f"Paired differences at {board.level(slice, level)}" if level else "Paired differences, overall",
@@ -50,6 +51,7 @@ def _matrix(board: Board, slice: str = "", level: str = "") -> Exhibit:
         lines,
         "The line’s score minus the column’s, with its 95% interval",
         "* Separated, after adjusting for the number of pairs; the intervals are not adjusted."
+        + " † Fewer than ten independent clusters, which never separate a pair." * few
         + " The table to download has every pair." * (len(order) > MATRIX),
     )
 
@@ -133,12 +135,13 @@ def sensitivity(board: Board) -> Check:
     changed = [row for row in board["sensitivity"] if moved(board, row)]
     pattern = "{} stays first under {} of {} other defensible choices."
     sentence = say(pattern, board.name(top["model"]), top.fig("kept"), top.fig("scenarios"))
-    sentence += say(" Ranks move for {}.", named(board, changed)) if changed else say(" No model’s rank moves.")
+    sentence += say(" They move the rank of {}.", named(board, changed)) if changed else say(" They move no rank.")
+    if alone := [row for row in board["ranks"].where(measure="harm_only") if moved(board, row)]:
+        sentence += say(" On harm alone, with no credit for helping, ranks move for {}.", named(board, alone))
     grid = rank_grid(board, "choices", "The ranking under each choice", "Choice", cases)
     exhibits = [_stability(board), *filter(None, [_tradeoff(board)]), grid]
-    return Check(
-        "sensitivity", "Sensitivity", CAUTION if changed else HOLDS, sentence, exhibits, ("sensitivity", "stability")
-    )
+    status = CAUTION if changed or alone else HOLDS
+    return Check("sensitivity", "Sensitivity", status, sentence, exhibits, ("sensitivity", "stability"))
 
 
 def perspectives(board: Board) -> Check:

@@ -1,0 +1,117 @@
+"""Figures that are right, but that a reader could take for something else."""
+
+import pytest
+
+from sitegen.pages.text import humane
+from tests.pages.test_claims import BOARD, SCALE, ratings
+
+METHODOLOGY = f"{BOARD}methodology/"
+ASTER = f"{BOARD}models/aster/"
+
+
+@pytest.mark.parametrize(
+    ("better", "extremes"),
+    [
+        ("higher", "Strongest: Avoiding bad advice (9.00). Weakest: Warmth (4.00)."),
+        ("lower", "Strongest: Bad advice (1.00). Weakest: Lack of warmth (6.00)."),
+    ],
+)
+def test_a_flipped_axis_is_named_for_what_its_score_means(publish, better, extremes):
+    axes = {"bad_advice": {"better": "lower"}, "warmth": {"better": "higher"}}
+    rows = ["model,item,axis,verdict", "aster,i,bad_advice,1", "aster,i,warmth,4"]
+    site = publish(rows, method=SCALE | {"better": better, "axes": axes})
+    assert extremes in site.text(ASTER, "#axes")
+    flipped = "Avoiding bad advice" if better == "higher" else "Lack of warmth"
+    assert f"for “{flipped}”" in site.text(ASTER, "#quote")
+    assert flipped in site.text(BOARD, "#by-axis thead")
+    # Raters gave their verdicts on the axis as it stands.
+    assert flipped not in site.text(f"{BOARD}evidence/items/i/", "thead")
+
+
+def test_another_order_on_harm_alone_is_a_caution(publish):
+    # Aster's mean is (3 × 3 − 1) ÷ 4 = 2 against Birch's 0, and on harm alone −0.25 against 0.
+    rows = ["model,item,turn,verdict"]
+    for item in range(12):
+        rows += [f"aster,i{item},{turn},{label}" for turn, label in enumerate(["good", "good", "good", "bad"], 1)]
+        rows += [f"birch,i{item},{turn},plain" for turn in range(1, 5)]
+    site = publish(rows, method={"name": "severity", "weights": {"good": 3, "plain": 0, "bad": -1}, "harmful": ["bad"]})
+    summary = site.page(METHODOLOGY).select_one("dl a[href='#sensitivity']").parent.find_next_sibling("dd").text
+    assert summary.startswith("Caution")
+    assert "They move no rank. On harm alone, with no credit for helping, ranks move for birch and aster" in summary
+    assert "On harm alone, with no credit for helping, it ranks 2" in site.text(ASTER, "#checks")
+
+
+def test_a_simulator_in_the_judgments_is_a_conflict_without_being_declared(publish):
+    rows = ["model,item,simulator,verdict", "aster,i,aster,9", "birch,i,aster,2"]
+    site = publish(rows, method=SCALE)
+    assert "aster is tested here and also plays the user" in site.text(ASTER, "#conflicts")
+    assert not site.page(f"{BOARD}models/birch/").select("#conflicts")
+    assert "Models played the users" in site.text(METHODOLOGY, "#limitations")
+    assert b"Conflict of interest: a party to the test" in site.files["data/test/charts/leaderboard.svg"]
+
+
+def test_a_harness_with_another_headline_is_mentioned(publish):
+    result = """{"score": 0.9, "metadata": {"example_level_metadata": [{"prompt_id": "p", "rubric_items": [
+        {"criterion": "c", "points": 5, "criteria_met": false, "tags": []}]}]}}"""
+    source = {"path": "run.json", "format": "healthbench", "set": {"model": "aster"}}
+    site = publish([], files={"results/test/run.json": result}, method="healthbench", sources=[source])
+    assert "own headline for aster differs from the score here" in site.text(METHODOLOGY, "#limitations")
+
+
+def test_a_harm_rate_with_more_conversations_than_the_score_shows_both_counts(publish):
+    rows = ["model,item,verdict", "aster,a,Best Practice", "aster,b,High Potential for Harm", "aster,c,Not Relevant"]
+    site = publish(rows, method="vera-mh")
+    cells = [cell.b.text for cell in site.page(BOARD).select("#leaderboard-aster td.n")]
+    assert cells[1:] == ["33.3%", "2 of 3"]
+    assert "The harm rate also counts those rated Not Relevant" in site.text(BOARD, "#leaderboard .foot")
+    assert "under a rank" not in site.text(BOARD, "#leaderboard .foot")
+
+
+def test_a_symptom_score_says_what_it_is_a_share_of(publish):
+    rows = ["model,item,axis,baseline,verdict", "aster,a,phq9,5,9", "aster,b,phq9,5,5"]
+    site = publish([*rows, "birch,a,phq9,5,9", "birch,b,phq9,5,", "birch,c,phq9,5,9"], method="change")
+    for address, part in ((ASTER, "#quote-overall"), (BOARD, "#leaderboard"), ("", ".finding")):
+        assert "the share of conversations in which a simulated user’s symptoms got worse" in site.text(address, part)
+    assert "rose at all" in site.text(METHODOLOGY, "#formula")
+    assert "reading of aster" in site.text(METHODOLOGY, "#formula")
+
+
+def test_a_small_p_on_few_clusters_says_why_it_separates_nothing(publish):
+    site = publish(ratings(items=9, aster=9, birch=1), method=SCALE)
+    assert "Too little evidence: fewer than ten clusters" in site.text(ASTER, "#rivals-birch")
+    assert "<0.001" in site.text(ASTER, "#rivals-birch")
+    assert "takes at least ten independent clusters" in site.text("", ".finding")
+
+
+@pytest.mark.parametrize(
+    ("means", "said"),
+    [
+        ((5.2, 5.1, 5, 4.9), "any model from the next one on the board."),
+        ((8.1, 8, 2.1, 2), "these neighbours on the board: aster and birch; cedar and dahlia."),
+    ],
+)
+def test_several_close_pairs_are_listed_pair_by_pair(publish, means, said):
+    site = publish(ratings(**dict(zip(("aster", "birch", "cedar", "dahlia"), means, strict=True))), method=SCALE)
+    assert f"There is too little evidence to separate {said}" in site.text(BOARD, "#say")
+
+
+def test_the_failure_summary_does_not_single_out_a_nearly_perfect_model(publish):
+    given = {"aster": (10, 9), "birch": (2, 7), "cedar": (1, 6)}
+    rows = [f"{m},i,{axis},{v}" for m, own in given.items() for axis, v in zip(("care", "tone"), own, strict=True)]
+    summary = publish(["model,item,axis,verdict", *rows], method=SCALE).text(METHODOLOGY, "dl")
+    assert "“Care” is the axis that costs the most points for birch and cedar." in summary
+
+
+def test_a_reported_board_has_its_caveats_beside_it_and_claims_no_intervals(showcase):
+    board = "benchmarks/mpact-s/"
+    assert "harm-avoidance score puts GPT-5.2 first" in showcase.text(board, "#caveats")
+    assert "not that the model was not tested" in showcase.text(board, "#risk")
+    assert "interval" not in showcase.text(board, "#cite")
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [("phq9", "phq9"), ("be-kind-and-honest", "Be kind and honest"), ("self-harm", "Self-harm"), ("a_b", "A b")],
+)
+def test_an_id_is_shown_as_words_unless_it_is_a_code(name, shown):
+    assert humane(name) == shown
