@@ -67,6 +67,15 @@ def test_a_publishers_year(cli, root):
     ]
 
 
+def test_a_release_is_the_same_after_a_build_as_with_an_empty_cache(cli, root, tmp_path, monkeypatch):
+    twin = shutil.copytree(root, tmp_path / "twin")
+    cli("build", root)
+    cli("release", "v2", root, "--date", "2026-04-01")
+    monkeypatch.setenv("SITEGEN_CACHE", str(tmp_path / "empty"))
+    cli("release", "v2", twin, "--date", "2026-04-01")
+    assert contents(root / "releases") == contents(twin / "releases")
+
+
 def test_every_link_of_a_release_leads_somewhere(released):
     links = [
         (path, unquote(tag[name].partition("#")[0].partition("?")[0]))

@@ -28,6 +28,11 @@ def swap_names(site):
     )
 
 
+def add_simulator(text):
+    header, *rows = text.splitlines()
+    return b"\n".join([header + b",simulator", *(row + b",aster" for row in rows)])
+
+
 def drop_last_row(path):
     write(path, "".join(read(path).splitlines(keepends=True)[:-1]))
 
@@ -75,6 +80,7 @@ FORGERIES = {
         "data/crisis/estimates.csv",
         "of aster, score",
     ),
+    "undisclosed simulator": (lambda s: judgments(s, add_simulator), "data/crisis/disclosures.json", "simulator aster"),
     "dropped judgments": (
         lambda s: (s / "data/crisis/judgments-1.csv.gz").unlink(),
         "data/crisis/judgments-1.csv.gz",

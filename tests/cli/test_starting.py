@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -87,3 +88,11 @@ def test_the_workflow_installs_only_a_url_or_a_wheel_and_deploys_only_main(tmp_p
     for source, status in ((url, 0), ("tools/x.whl", 0), ("sitegen", 1), ("", 1)):
         script, env = f"python() {{ :; }}\n{install}", os.environ | {"SITEGEN_SOURCE": source}
         assert subprocess.run(["bash", "-c", script], env=env, capture_output=True, check=False).returncode == status
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+def test_the_workflow_passes_actionlint(tmp_path, cli):
+    cli("init", tmp_path, "--github", "--install-from", "git+https://example.org/sitegen.git@v1")
+    command = ["actionlint", tmp_path / ".github/workflows/site.yml"]
+    linted = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert linted.returncode == 0, linted.stdout
