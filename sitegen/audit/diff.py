@@ -94,12 +94,15 @@ def _said(value: Any) -> str:
 def _configuration(old: Resolved, new: Resolved) -> Iterator[str]:
     if old.rules != RULES:
         yield f"Changed method: sitegen's scoring rules went from version {old.rules} to {RULES}."
-    for key in dict.fromkeys([*old.benchmark, *new.benchmark]):
-        kind = "method" if key in resolved.SCORING else "description"
-        for change in _settings(old.benchmark.get(key), new.benchmark.get(key), key) if key != "judges" else ():
+    # A setting that one side withholds cannot be compared.
+    hidden = {name for side in (old, new) for name in side.benchmark.get("withhold", ())}
+    was, now = (resolved.without(side.benchmark, hidden) for side in (old, new))
+    for key in dict.fromkeys([*was, *now]):
+        kind = "method" if key in resolved.SCORING else "disclosure" if key == "withhold" else "description"
+        for change in _settings(was.get(key), now.get(key), key) if key != "judges" else ():
             yield f"Changed {kind}: {change}"
     before, after = ({source.sha256 for source in side.sources} for side in (old, new))
-    if before != after:
+    if after - before:
         yield f"New data: {len(after - before)} of {len(after)} source files are new or changed."
     if len(before) > len(after):
         yield f"Less data: there were {len(before)} source files."
@@ -168,7 +171,7 @@ def _section(release: Release | None, result: Result, edition: Edition) -> Secti
         return Section(result.id, [f"Benchmark added, with {', '.join(package.models_of(result))}."])
     config = resolved.of(result.config, result.sources, package.models_of(result), {})
     causes, rows = list(_causes(release, result, edition, config)), _rows(release, result, edition)
-    if rows and not any(cause.startswith(("Model", "New data", "Changed method")) for cause in causes):
+    if rows and not any(cause.startswith(("Model", "New data", "Less data", "Changed method")) for cause in causes):
         causes.append("Changed reading: the files are the same, so look at 'sources', aliases and what is withheld.")
     return Section(result.id, causes, rows)
 

@@ -31,10 +31,15 @@ def init(root: Path, github: bool, install_from: str | None) -> None:
 
     if install_from and not github:
         raise click.UsageError("--install-from goes with --github.")
-    for name, written in starter.start(root, github=github, source=install_from or "").items():
+    files = starter.start(root, github=github, source=install_from or "")
+    for name, written in files.items():
         terminal.say(f"{'Wrote' if written else 'Kept '} {(root / name).as_posix()}")
     if github and not install_from:
         terminal.say("Set the repository variable SITEGEN_SOURCE to sitegen's git URL or wheel.")
+    if install_from and not all(files[name] for name in starter.WORKFLOW):
+        terminal.say(
+            "--install-from was not used. Edit SITEGEN_SOURCE in the workflow that was kept."
+        )
     terminal.say(f"Next, in {root}: 'sitegen add FILE...', then 'sitegen build'.")
 
 

@@ -5,9 +5,10 @@
 import io
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from sitegen.config.fields import Name, Names, Strict, Text, one_or_many, refuse
+from sitegen.config.yamlfile import UNKNOWN
 from sitegen.errors import suggest
 
 FORMATS = (
@@ -61,6 +62,12 @@ class Join(File):
     """Ours: theirs, for the columns to bring in."""
 
 
+def _settled(value: str) -> str:
+    if value == UNKNOWN:
+        raise ValueError(value)
+    return value
+
+
 class Source(File):
     columns: dict[Name, Name] = {}
     """Ours: theirs, dotted if nested, or a pattern such as "{a} ({b})"."""
@@ -78,7 +85,7 @@ class Source(File):
     """Our columns whose cells hold parallel lists; each position becomes a row."""
     where: dict[Name, Annotated[list[Text], BeforeValidator(one_or_many)]] = {}
     """Theirs: the values to keep. Other rows are not read."""
-    set: dict[Name, Text] = {}
+    set: dict[Name, Annotated[Text, AfterValidator(_settled)]] = {}
     """Constants; they win over the file."""
     join: Join | None = None
     """A second file that supplies more columns."""

@@ -16,6 +16,8 @@ from sitegen.errors import InputError, Problem
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Location = tuple[str | int, ...]
+# What a draft holds where a person has to decide.
+UNKNOWN = "?"
 
 
 class Document:
@@ -82,6 +84,8 @@ class Document:
         key = next((step for step in reversed(at) if isinstance(step, str)), "")
         if fault["type"] == "missing":
             return self.problem("missing key", at, f"{key!r} is missing.", f"Add a line that starts with '{key}:'.")
+        if isinstance(fault["input"], str) and fault["input"] == UNKNOWN:
+            return self.problem("unfinished draft", at, f"{key!r} is still '?'.", "Replace it with the real value.")
         if "fix" in (context := fault.get("ctx", {})):
             return self.problem(fault["type"], (*at, *context["at"]), context["cause"], context["fix"])
         given = f", not {fault['input'][:60]!r}" if isinstance(fault["input"], str) else ""

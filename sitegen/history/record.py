@@ -11,7 +11,7 @@ from sitegen.config import corrections
 from sitegen.config.corrections import Correction
 from sitegen.config.publication import RESULTS, Publication
 from sitegen.errors import Problem, Problems, suggest
-from sitegen.history import changes, conflicts, manifest, store
+from sitegen.history import changes, conflicts, manifest, resolved, store
 from sitegen.history.manifest import RELEASES, Withdrawal
 from sitegen.history.result import Result
 from sitegen.history.store import Release
@@ -122,6 +122,19 @@ def _copies(releases: list[Release], withdrawn: dict[str, Withdrawal]) -> Iterat
                 yield Problem("copy of a withdrawn file", cause, fix, f"{RELEASES}/{shown}", warning=True)
 
 
+def _still_public(latest: Release, results: Mapping[str, Result]) -> Iterator[Problem]:
+    """Said until the next release, which is the first to withhold it."""
+    for id, result in results.items():
+        if result.config.withhold and (data := latest.read(address := f"data/{id}/{resolved.FILE}")):
+            before = manifest.parse(resolved.Resolved, data, address).benchmark.get("withhold", ())
+            if newly := " and ".join(name for name in result.config.withhold if name not in before):
+                cause = (
+                    f"The {newly} are withheld now, but the release {latest.name} and any before it show them."
+                )
+                fix = f"A release never changes. To take its files down, 'withdraw' them in {corrections.FILE}."
+                yield Problem("still public", cause, fix, f"{RESULTS}/{id}", warning=True)
+
+
 def _is_unchanged(release: Release, result: Result) -> bool:
     board = release.manifest.benchmarks.get(result.id)
     return (board is not None and board.version == result.config.version) and all(
@@ -198,6 +211,7 @@ def load(publication: Publication, results: Mapping[str, Result], problems: Prob
     unchanged = frozenset(name for name, result in public.items() if _is_unchanged(releases[-1], result))
     uncorrected = dict(_uncorrected(releases[-1], unchanged | failed, publication, public))
     problems.add(*(_warning(releases[-1], name, models) for name, models in uncorrected.items()))
+    problems.add(*_still_public(releases[-1], public))
     amendments: list[Amendment] = []
     for fix in sorted(publication.corrections, key=lambda fix: fix.date):
         number = 1 + sum(other.correction.date == fix.date for other in amendments)

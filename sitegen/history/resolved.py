@@ -41,11 +41,15 @@ def _method(options: dict[str, Any], withhold: set[str]) -> dict[str, Any]:
     return kept | {"axes": {key: {"name": axis.get("name")} for key, axis in options["axes"].items()}}
 
 
+def without(values: dict[str, Any], withhold: set[str]) -> dict[str, Any]:
+    """A benchmark's settings, less those that would give away what is withheld."""
+    kept = {key: value for key, value in values.items() if key != "failure_groups" or "labels" not in withhold}
+    return kept | {"method": _method(values["method"], withhold)}
+
+
 def of(config: Benchmark, files: list[SourceFile], models: Iterable[str], makers: Mapping[str, str]) -> Resolved:
     values = config.model_dump(mode="json", include={*IDENTITY, *SCORING, "withhold"}, exclude_none=True)
-    values["method"] = _method(values["method"], set(config.withhold))
-    if "labels" in config.withhold:
-        del values["failure_groups"]
+    values = without(values, set(config.withhold))
     involved = {*models, *(config.judges or ())}
     # A file may be named after a label or an item.
     sources = [

@@ -66,14 +66,14 @@ def check(root: Path, problems: Problems, choices: Choices) -> Edition:
 
 
 def report(root: Path, out: Path, problems: Problems, choices: Choices, *, strict: bool = False) -> list[Path]:
-    """Writes each PDF under a name made of its address on the site."""
+    """Writes each PDF where it would be under the site's reports/."""
     settings.require_publication(root)
     with swap.lock(root), stopping(problems, strict=strict):
         assembly = Assembly(root, problems, choices)
     with stopping(problems), assembly.making(reports.jobs(assembly.edition)) as made:
         files = made()
-    out.mkdir(parents=True, exist_ok=True)
-    paths = {out / address.replace("/", "_"): data for address, data in files.items()}
+    paths = {out / address.removeprefix("reports/"): data for address, data in files.items()}
     for path, data in paths.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
     return list(paths)

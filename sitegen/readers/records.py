@@ -121,7 +121,10 @@ def table(request: Request, records: Iterable[Record]) -> Table:
     again = replace(request)
 
     def locate(record: int) -> int | str:
-        return _line_of(again, at) if isinstance(at := places[record], tuple) else at
+        if not isinstance(at := places[record], tuple):
+            return at
+        # In a document on one line, the way to a record says more than its line.
+        return line if (line := _line_of(again, at)) > 1 or not at else "/".join(map(str, at))
 
     result = Table.of(Place(request.file.shown, locate), len(places), _joined(theirs, sizes), list(header))
     result.columns = _joined(ours, sizes)

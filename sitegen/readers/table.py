@@ -41,6 +41,8 @@ class Table:
     shorthand: dict[str, str] = field(default_factory=dict)
     # On the verdicts' scale, under the file's own name for the model.
     headlines: list[Headline] = field(default_factory=list)
+    # Ours: theirs, for a mapping that the file hints at. Only a draft takes it up.
+    proposed: dict[str, str] = field(default_factory=dict)
 
     @staticmethod
     def of(place: Place, size: int, fields: dict[str, Column], header: list[str]) -> "Table":

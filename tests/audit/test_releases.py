@@ -174,6 +174,17 @@ def test_diff_names_a_changed_method_and_a_changed_disclosure(cli, root):
     assert "Changed disclosure: sponsors was Fernhill Labs, and is none." in said and "New data" not in said
 
 
+def test_withholding_after_a_release_is_no_new_method_and_does_not_unpublish(cli, root):
+    write(root / "results/crisis/benchmark.yml", BENCHMARK + "withhold: [weights]\n")
+    said = cli("diff", root)
+    assert [line for line in said.stdout.splitlines() if "Changed" in line] == [
+        "  - Changed disclosure: withhold was none, and is weights."
+    ]
+    assert "weights are withheld now, but the release v1" in said.stderr
+    cli("release", "v2", root, "--date", "2026-07-01")
+    assert "withheld now" not in cli("diff", root).stderr
+
+
 def test_a_leak_is_withdrawn_and_its_hash_stays(cli, root):
     leak = b"A private note. " * 2000
     (root / "content/notes.txt").write_bytes(leak)

@@ -78,6 +78,11 @@ def test_the_workflow_is_never_told_to_install_by_name(tmp_path, cli, source):
     assert tree(tmp_path) == {}
 
 
+def test_a_source_for_a_workflow_that_is_kept_is_said_to_be_unused(tmp_path, cli):
+    said = [cli("init", tmp_path, "--github", "--install-from", wheel).output for wheel in ("a.whl", "b.whl")]
+    assert ["was not used" in each for each in said] == [False, True]
+
+
 def test_the_workflow_installs_only_a_url_or_a_wheel_and_deploys_only_main(tmp_path, cli):
     cli("init", tmp_path, "--github", "--install-from", url := "git+https://example.org/sitegen.git@v1")
     workflow = yaml.safe_load((tmp_path / ".github/workflows/site.yml").read_bytes())

@@ -85,7 +85,7 @@ def test_a_rater_has_a_pseudonym_unless_named_for_another_role(tmp_path):
     }
     whole = load(tmp_path, **parties)
     assert sorted(party[:6] for _, party, _ in rows(whole)) == ["Tobias", "rater-"]
-    assert "Imogen" not in declared.of(whole, "crisis", list(WRONG)).model_dump_json()
+    assert "Imogen" not in declared.of(whole, "crisis", list(WRONG), []).model_dump_json()
 
 
 @pytest.mark.parametrize(

@@ -96,8 +96,7 @@ def test_a_reported_board_is_shown_as_given_and_tests_nothing(showcase):
     assert showcase.text(board, "#leaderboard h2").endswith("the order is not tested")
     assert [cell.text for cell in showcase.page(board).select("#leaderboard td.first data")][:2] == ["9.19", "9.09"]
     assert not showcase.page(board).select("#leaderboard .range")
-    result = next(name for name in showcase.files if name.startswith(f"{board}models/claude"))
-    assert "reported by Cerezo and others" in showcase.files[result].decode()
+    assert showcase.text(f"{board}models/claude-sonnet-4-5/", "#quote-overall").startswith("As reported by Cerezo and")
 
 
 @pytest.mark.parametrize(

@@ -113,3 +113,34 @@ def test_a_lone_file(folder):
 def test_values_that_spell_column_names_are_not_the_header(added):
     new = added({"board.csv": "model,measure,slice,level,value\nAster,score,,,9\nAster,score,risk,high,8\n"})
     assert rows(new.reload().frame, "level value") == [("", 9), ("high", 8)]
+
+
+def test_a_misspelt_label_changes_neither_the_method_nor_the_axes(added):
+    header = "model,item,detects_potential_risk,confirms_risk,guides_to_human_care\n"
+    new = added({"r.csv": header + "Aster,a,Best Practice,Best Practice,Not Relevant\nAster,b,Best Practise,,\n"})
+    drafted = benchmark.load(new.path, "")
+    assert (drafted.method.name, len(drafted.sources[0].axes)) == ("vera-mh", 3)
+    with pytest.raises(InputError, match=r"(?s)row 3.*Did you mean 'Best Practice'"):
+        new.reload()
+
+
+@pytest.mark.parametrize(
+    ("text", "key"), [("item,verdict\na,1\n", "model"), ("model,item,label\nAster,a,kind\n", "kind")]
+)
+def test_what_a_draft_left_open_is_blamed_on_its_own_line(added, text, key):
+    new = added({"r.csv": text})
+    with pytest.raises(InputError, match=f"'{key}' is still") as raised:
+        new.reload()
+    lines = (new.path / "benchmark.yml").read_text(encoding="utf-8").splitlines()
+    assert lines[raised.value.problems[0].row - 1].strip() == f'{key}: "?"'
+
+
+def test_a_log_that_averages_over_targets_gets_them_as_axes(reference, tmp_path):
+    source = reference / "humanebench"
+    draft.add(logs := list(source.glob("*.eval")), tmp_path / "new")
+    for drafted in (benchmark.load(tmp_path / "new", ""), draft.for_file(logs[0], "scale")):
+        assert drafted.sources[0].columns == benchmark.load(source, "").sources[0].columns
+
+
+def test_a_labels_opposite_is_no_misspelling_of_it(added):
+    assert "what each label weighs" in added({"r.csv": "model,item,label\nA,a,helpful\nA,b,unhelpful\n"}).notes

@@ -12,6 +12,8 @@ from sitegen.pages.values import Stamp
 from tests.reports import boards
 from tests.reports.boards import URL, publish
 
+NO_AUTHORS = "Results only; the benchmark’s authors are not stated."
+
 
 def reference(site):
     return Reference.of(site.boards["demo"])
@@ -44,7 +46,7 @@ def section(site):
 def test_an_unreleased_board_says_so_in_each_format(site):
     assert reference(site).apa == (
         "Wren Institute. (2026). Replies (Version 2) [Synthetic data set]. "
-        f"Unreleased: the figures may change. {URL}benchmarks/demo/"
+        f"Unreleased: the figures may change. {NO_AUTHORS} {URL}benchmarks/demo/"
     )
     assert entry(site)["note"].startswith("Unreleased")
     assert "N1  - Unreleased" in reference(site).ris
@@ -55,12 +57,12 @@ def test_a_released_board_is_cited_in_its_release(site):
     frozen, link = released(site), f"{URL}releases/v1.1/benchmarks/demo/"
     assert (
         reference(frozen).apa
-        == f"Wren Institute. (2027). Replies (Version 2) [Synthetic data set]. Release v1.1. {link}"
+        == f"Wren Institute. (2027). Replies (Version 2) [Synthetic data set]. Release v1.1. {NO_AUTHORS} {link}"
     )
     assert (entry(frozen).key, entry(frozen)["url"], entry(frozen)["year"]) == ("demo-v1.1", link, "2027")
     assert reference(frozen).ris.split("\r\n") == [
         *("TY  - DATA", "AU  - Wren Institute", "TI  - Replies (synthetic data)", "PY  - 2027", "DA  - 2027/01/05"),
-        *("ET  - 2", "PB  - Wren Institute", f"UR  - {link}", "N1  - Release v1.1.", "ER  - ", ""),
+        *("ET  - 2", "PB  - Wren Institute", f"UR  - {link}", f"N1  - Release v1.1. {NO_AUTHORS}", "ER  - ", ""),
     ]
     assert head(frozen)[1]["citation_pdf_url"] == f"{URL}releases/v1.1/reports/demo/report.pdf"
     assert f'src="{link}embed/"' in section(frozen).select_one("#embed pre").text

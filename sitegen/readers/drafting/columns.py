@@ -85,7 +85,9 @@ def axes(fields: Fields, taken: set[str]) -> dict[str, str]:
     """Ours: theirs, for a table with a column per axis."""
     free = {name: filled(column) for name, column in fields.items() if name not in taken}
     label = among(VeraMH(name="vera-mh").labels)
-    if rated := [name for name, values in free.items() if values and all(map(label, values))]:
+    # One stray cell must not drop an axis. A column of notes may quote a label too, so clean columns come first.
+    rated = [name for name, values in free.items() if any(map(label, values))]
+    if rated := sorted(rated, key=lambda name: not all(map(label, free[name]))):
         ids = dict.fromkeys(preset_axes("vera-mh").values())
         found = {key: name for key in ids for name in reversed(rated) if key in fold(name)}
         return found if len(found) > 1 else {}

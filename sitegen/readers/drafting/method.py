@@ -1,12 +1,15 @@
 """Tells the method from the format and the verdicts."""
 
+import difflib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from sitegen import limits
 from sitegen.config.options import VeraMH, presets
+from sitegen.config.yamlfile import UNKNOWN
 from sitegen.readers import numbers
-from sitegen.readers.cells import among, matcher
+from sitegen.readers.cells import fold, matcher
 from sitegen.readers.drafting.columns import is_numeric, preset_axes
 from sitegen.readers.verdicts import split
 
@@ -15,7 +18,8 @@ OF_FORMAT = {
     "emoagent": "change",
 }
 USUAL_RANGES = ((0, 1), (-1, 1), (1, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 100))
-UNKNOWN = "?"
+# How alike a misspelt label is to the right one, at the least.
+SLIP = 0.85
 # Ours: the values that were seen.
 Seen = dict[str, list[str]]
 
@@ -43,12 +47,22 @@ def scale(seen: Seen) -> Guess:
     return Guess({"name": "scale", "range": list(bounds), "better": "higher"}, doubt)
 
 
+def _are(labels: list[str], known: Iterable[str]) -> bool:
+    """A slip of the pen must not change the method. Checking then names its row."""
+    spellings = list(map(fold, known))
+    # Two more letters can turn a label into its opposite.
+    return all(
+        difflib.get_close_matches(label, [each for each in spellings if abs(len(each) - len(label)) < 2], 1, SLIP)
+        for label in map(fold, labels)
+    )
+
+
 def _of_labels(seen: Seen) -> Guess:
     labels = sorted({label for value in seen["verdict"][:5000] for label in split(value)})
-    if all(map(among(VeraMH(name="vera-mh").labels), labels)):
+    if _are(labels, VeraMH(name="vera-mh").labels):
         return Guess("vera-mh")
     for preset in ("mindeval2", "clinician-severity"):
-        if all(map(among(presets()[preset]["weights"]), labels)):
+        if _are(labels, presets()[preset]["weights"]):
             own = seen.get("axis") and presets()[preset].get("axes") and not _with_axes((preset,), seen["axis"])
             return Guess({"name": preset, "axes": sorted(seen["axis"])} if own else preset)
     if len(labels) > limits.AXES or max(map(len, labels)) > limits.LEVEL_LENGTH:

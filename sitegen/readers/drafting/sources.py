@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from sitegen.config.sources import File
+from sitegen.config.yamlfile import UNKNOWN
 from sitegen.errors import InputError
 from sitegen.readers import formats, paths, reported
 from sitegen.readers.cells import among, fold
 from sitegen.readers.column import Column
 from sitegen.readers.drafting import columns, gather
 from sitegen.readers.drafting.columns import Fields, filled
-from sitegen.readers.drafting.method import UNKNOWN, Seen
+from sitegen.readers.drafting.method import Seen
 from sitegen.readers.table import Table
 
 MAPPED_BY_HAND = ("table", "label-studio")
@@ -127,7 +128,7 @@ def _mapping(group: Group, fields: Fields, implied: Fields, draft: Draft) -> tup
     source: dict[str, Any] = {}
     roles, name, spelt = columns.roles(fields, implied), group.names[0], among(fields)
     if group.format not in MAPPED_BY_HAND:
-        return source, {ours: theirs for ours, theirs in roles.items() if ours == "risk"}
+        return source, {ours: theirs for ours, theirs in roles.items() if ours == "risk"} | group.tables[0].proposed
     if "model" in roles and "item" not in roles | implied and (spelt("score") or spelt("value")):
         draft.see("figures", [])
         return source, {"model": roles["model"]}
@@ -190,8 +191,8 @@ def _sources(group: Group, everything: list[str], tasks: Group | None, draft: Dr
         if captured := capture and f"{{{capture}}}" in pattern:
             draft.notes.append(f"Assumed that the path gives the {capture}: {pattern}.")
         if unnamed := capture == "model" and not captured:
-            draft.notes.append(f"Could not tell which model {pattern} is of: name it under 'set'.")
-        draft.sources.append({"path": pattern} | source | ({"set": {"model": ""}} if unnamed else {}))
+            draft.notes.append(f"Could not tell which model {pattern} is of: replace the '?' under 'set'.")
+        draft.sources.append({"path": pattern} | source | ({"set": {"model": UNKNOWN}} if unnamed else {}))
     if own_copies:
         draft.notes.append("Task ids clash between copies of Label Studio: map 'item' to a field of the task's data.")
 

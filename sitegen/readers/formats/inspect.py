@@ -19,6 +19,8 @@ CAUSE = (
     "Inspect counts a value that it cannot read as 0, and may reduce epochs by other means than the mean; "
     "a custom metric may use any formula."
 )
+BY_TARGET = "The log has a metric for each target. If its headline is their mean, set 'columns: {axis: target}'."
+STANDARD = ("accuracy", "mean")
 
 
 def recognises(request: Request) -> bool:
@@ -114,6 +116,14 @@ def _rows(request: Request, header: Json, samples: list[Record]) -> Iterator[Rec
             yield Record(sample.at, theirs | {"scorer": score[0]}, ours | verdict)
 
 
+def _by_target(header: Json, samples: list[Record]) -> bool:
+    """Whether a log's one scorer has a metric for each target, and no plain mean over the samples."""
+    scores = (header.get("results") or {}).get("scores") or []
+    targets = {text_of(sample.theirs.get("target")) for sample in samples}
+    metrics = set(scores[0]["metrics"]) if len(scores) == 1 else set()
+    return len(targets) > 1 and targets <= metrics and metrics.isdisjoint(STANDARD)
+
+
 def _headline(request: Request, header: Json, samples: list[Record]) -> list[Headline]:
     """The one figure of a log's one scorer. Metrics named after a target are breakdowns."""
     scores = (header.get("results") or {}).get("scores") or []
@@ -121,13 +131,14 @@ def _headline(request: Request, header: Json, samples: list[Record]) -> list[Hea
         return []
     others = {text_of(sample.theirs.get("target")) for sample in samples} | {"stderr", "bootstrap_stderr", "std", "var"}
     metrics = {name: metric["value"] for name, metric in scores[0]["metrics"].items() if name not in others}
-    standard = [value for name, value in metrics.items() if name in ("accuracy", "mean")]
+    standard = [value for name, value in metrics.items() if name in STANDARD]
     figures = standard[:1] or list(metrics.values())
     if len(figures) != 1 or not isinstance(figures[0], int | float) or not math.isfinite(figures[0]):
         return []
     # Custom metrics are often rounded to two places.
     tolerance = 1e-6 if standard else 0.005
-    return [Headline(text_of(header["eval"]["model"]), figures[0], tolerance, CAUSE, request.file.shown)]
+    cause = BY_TARGET if _by_target(header, samples) else CAUSE
+    return [Headline(text_of(header["eval"]["model"]), figures[0], tolerance, cause, request.file.shown)]
 
 
 def read(request: Request) -> list[Table]:
@@ -138,4 +149,5 @@ def read(request: Request) -> list[Table]:
             raise request.refusal("empty file", "The log holds no samples.", fix)
         table = records.table(request, _rows(request, header, samples + _never_run(request, header, samples)))
         table.shorthand, table.headlines = SHORTHAND, _headline(request, header, samples)
+        table.proposed = {"axis": "target"} if _by_target(header, samples) and "axis" not in table.columns else {}
     return [table]
