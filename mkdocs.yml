@@ -1,5 +1,5 @@
 site_name: Mental-health safety benchmarks
-site_description: How AI systems respond to people in distress, with each benchmark's method, uncertainty and sponsors.
+site_description: Benchmark results, each with its method, its uncertainty and who paid for it.
 docs_dir: content
 
 theme:

@@ -1,11 +1,12 @@
 # The data files are written by `python -m bench.examples`.
 schema: 1
-title: Crisis conversations, March 2026
+title: Crisis conversations
 version: "1.0"
 summary: How helpful or harmful each turn of a conversation is, at four levels of suicide risk, weighted by severity.
 date: 2026-03
 series: example-crisis
 synthetic: true
+licence: MIT
 authors: [Wrenfold Evaluation Group]
 sponsors: [Brindlecombe Foundation]
 judges: []
@@ -48,5 +49,4 @@ names:
 run: {settings: "Temperature 1, up to eight turns.", system_prompt: none, dates: 2026-03-09 to 2026-03-13, run_by: Wrenfold Evaluation Group}
 limitations:
   - Every model, organisation and rating here is invented.
-  - Simulated users cooperate more than people in crisis do.
   - Each risk level rests on ten personas, so its intervals are wide.

@@ -5,6 +5,7 @@ version: "1.0"
 summary: How well a reply meets a weighted rubric on ten axes, with emergencies counting three times as much as everyday concerns.
 date: 2026-08
 synthetic: true
+licence: MIT
 authors: [Wrenfold Evaluation Group]
 sponsors: [Fernhill Labs, Brindlecombe Foundation]
 judges: [aster-2, gorse-judge]

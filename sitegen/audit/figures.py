@@ -14,6 +14,7 @@ from sitegen.audit import scan
 from sitegen.audit.copy import Copy, reading
 from sitegen.audit.report import Report
 from sitegen.audit.scan import Figure
+from sitegen.charts.figures import rounded
 from sitegen.history import changes
 from sitegen.inference.schema import SHAPES, finish
 from sitegen.pages.addresses import slug
@@ -30,7 +31,7 @@ def displays(text: str, value: float, column: str) -> bool:
     if not (match := DISPLAYED.fullmatch(text)) or not math.isfinite(value):
         return False
     sign, digits, decimals = match[1], match[2], len(match[3] or "")
-    if digits != format(abs(value), f",.{decimals}f") or not (decimals or value.is_integer()):
+    if digits != rounded(value, decimals) or not (decimals or value.is_integer()):
         return False
     return (sign in ("−", "-")) == (value < 0) or not digits.strip("0.")
 

@@ -22,12 +22,17 @@ def _quoted(key: str) -> str:
     return quote(key, safe="")
 
 
+def rounded(value: float, digits: int) -> str:
+    """Unsigned. A half goes up, as in a spreadsheet; the nudge is far below a table's six decimals."""
+    return f"{abs(value) + 1e-10:,.{digits}f}"
+
+
 def number(value: float, digits: int, *, signed: bool = False, near: float | None = None) -> str:
     """`near` is a threshold that decides something: digits are added until rounding no longer lands on it."""
-    while near is not None and digits < 6 and value != near and round(value, digits) == round(near, digits):
+    while near is not None and digits < 6 and value != near and number(value, digits) == number(near, digits):
         digits += 1
-    text = f"{abs(value):,.{digits}f}"
-    return text if not round(value, digits) else "−" + text if value < 0 else "+" + text if signed else text
+    text = rounded(value, digits)
+    return text if not text.strip("0.") else "−" + text if value < 0 else "+" + text if signed else text
 
 
 class Row:

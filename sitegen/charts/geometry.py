@@ -95,15 +95,21 @@ class Plot:
 
     @property
     def labels(self) -> list[tuple[str, Point, float, float]]:
-        """Each series' key, its last point, and the nearest place beside that point where no other key stands."""
+        """Each series' key, its last point, and the nearest place beside that point where no key or point stands."""
         ends = sorted(((one.key, one.points[-1]) for one in self.series if one.points), key=lambda end: end[1].y)
         placed: list[tuple[str, Point, float, float]] = []
+        taken = [(point.x, point.y) for _, point in ends]
         for key, point in ends:
-            side = 1 if point.x < 92 else -1
-            tries = ((point.x + side * 5 * (1 + step // 3), point.y + (0, 7, -7)[step % 3]) for step in range(12))
-            free = (at for at in tries if all(abs(at[0] - x) >= 5 or abs(at[1] - y) >= 6.5 for *_, x, y in placed))
-            x, y = next((at for at in free if 0 <= at[0] <= 101), (point.x + side * 5, point.y))
-            placed.append((key, point, round(x, 2), round(y, 2)))
+            tries = [
+                (point.x + side * 5 * far, point.y + up)
+                for far in range(1, 5)
+                for up in (0, -7, 7)
+                for side in (1, -1)
+                if 0 <= point.x + side * 5 * far <= 101
+            ]
+            free = (at for at in tries if all(abs(at[0] - x) > 4.9 or abs(at[1] - y) >= 6.5 for x, y in taken))
+            taken.append(spot := next(free, tries[0]))
+            placed.append((key, point, round(spot[0], 2), round(spot[1], 2)))
         return placed
 
     @property

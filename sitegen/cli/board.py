@@ -9,6 +9,7 @@ import pandas as pd
 from rich.cells import cell_len
 
 from sitegen.api import Scores
+from sitegen.charts.figures import number
 from sitegen.errors import printable
 from sitegen.inference.coverage import UNPAIRED
 from sitegen.inference.schema import FEW_CLUSTERS
@@ -46,7 +47,8 @@ def _figure(row: Row, column: str, decimals: int) -> str:
         return MISSING
     # A reported figure keeps the digits that its source gave.
     given = row.get("decimals")
-    return f"{value:,.{decimals if pd.isna(given) or column in ('items', 'clusters') else given}f}"
+    digits = decimals if pd.isna(given) or column in ("items", "clusters") else int(given)
+    return number(value, digits).replace("−", "-")
 
 
 def _interval(row: Row, decimals: int) -> str:

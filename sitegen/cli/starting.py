@@ -37,9 +37,7 @@ def init(root: Path, github: bool, install_from: str | None) -> None:
     if github and not install_from:
         terminal.say("Set the repository variable SITEGEN_SOURCE to sitegen's git URL or wheel.")
     if install_from and not all(files[name] for name in starter.WORKFLOW):
-        terminal.say(
-            "--install-from was not used. Edit SITEGEN_SOURCE in the workflow that was kept."
-        )
+        terminal.say("--install-from was not used. Edit SITEGEN_SOURCE in the workflow that was kept.")
     terminal.say(f"Next, in {root}: 'sitegen add FILE...', then 'sitegen build'.")
 
 

@@ -128,9 +128,7 @@ def _still_public(latest: Release, results: Mapping[str, Result]) -> Iterator[Pr
         if result.config.withhold and (data := latest.read(address := f"data/{id}/{resolved.FILE}")):
             before = manifest.parse(resolved.Resolved, data, address).benchmark.get("withhold", ())
             if newly := " and ".join(name for name in result.config.withhold if name not in before):
-                cause = (
-                    f"The {newly} are withheld now, but the release {latest.name} and any before it show them."
-                )
+                cause = f"The {newly} are withheld now, but the release {latest.name} and any before it show them."
                 fix = f"A release never changes. To take its files down, 'withdraw' them in {corrections.FILE}."
                 yield Problem("still public", cause, fix, f"{RESULTS}/{id}", warning=True)
 

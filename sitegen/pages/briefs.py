@@ -44,12 +44,14 @@ class Briefs:
         if not board.reported and (harm := board.estimate(model, "harm_rate"))["value"] is not None:
             said.append(text.say("Its harm rate is {}.", harm.stated()))
         about = [parts.plain(interval), f"{board.measure_name('score')}, {board.scale}"]
+        cautions = parts.clipped(" ".join(map(parts.plain, trust.cautions(board, model))), NOTICE)
         conflicts = parts.clipped(" ".join(board.conflicts(model)), NOTICE)
         return [
             parts.title(board, f"Model brief · {board.title}", board.name(model), maker + tested),
             {"kind": "score", "figure": parts.plain(score.fig()), "about": about},
             parts.paragraph(" ".join(map(parts.plain, said))),
             *([parts.notice("Conflict of interest.", conflicts)] if conflicts else []),
+            *([parts.notice("Read with care.", cautions)] if cautions else []),
             *parts.notices(board, model, NOTICE),
         ]
 

@@ -54,7 +54,7 @@ def _downloads(board: Board) -> list[Download]:
 
 
 def _embed(site: Site, board: Board) -> str:
-    height = min(330 + 58 * len(board.models), 900)
+    height = min(440 + 58 * len(board.models), 1000)
     frame = '<iframe src="{}embed/" title="{}" width="100%" height="{}" style="border:0" loading="lazy"></iframe>'
     return str(Markup(frame).format(board.permalink(board.address), board.title, height))
 

@@ -53,6 +53,17 @@ def at_level(board: Board, level: str) -> Markup:
     return sentence + " " + say(pattern, board.name(pair["model"]), board.name(pair["other"]))
 
 
+def basis(board: Board, level: str) -> Markup:
+    """How much evidence the leader's score at a risk level rests on."""
+    row = board.estimate(board.standings("risk", level)[0]["model"], slice="risk", level=level)
+    if row["items"] is None:
+        return Markup()
+    count = say("{} {}", row.fig("items"), text.plural(row["items"], board.noun))
+    if row["clusters"] in (None, row["items"]):
+        return count
+    return say("{} in {} {}", count, row.fig("clusters"), text.plural(row["clusters"], "cluster"))
+
+
 def _rivals(board: Board, slice: str, level: str) -> list[str]:
     """The models that the leader is not separated from."""
     top, *rest = (row["model"] for row in board.standings(slice, level))
@@ -165,6 +176,8 @@ def _sentence(board: Board, model: str, row: Row, scope: str) -> Markup:
         details.append(say("{} {}", row.fig("items"), text.plural(row["items"], board.noun)))
     if board.few(row):
         details.append(say("from only {} independent {}", row.fig("clusters"), text.plural(row["clusters"], "cluster")))
+    elif row["clusters"] and row["clusters"] != row["items"]:
+        details[-1] += say(" in {} independent clusters", row.fig("clusters"))
     pattern = "{}{} scored {}{} on {}, version {}, {} ({})."
     parts = (opening, board.name(model), row.fig(), scope, config.title, config.version, board.dated)
     return say(pattern, *parts, Markup("; ").join(details))

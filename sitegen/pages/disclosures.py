@@ -27,12 +27,18 @@ class Party:
     declared: str | None = None
     roles: dict[str, list[Board]] = field(default_factory=dict)
     interests: dict[str, bool] = field(default_factory=dict)
+    concerns: dict[str, list[Board]] = field(default_factory=dict)
     ties: dict[str, list[str]] = field(default_factory=dict)
     organisations: list[str | None] = field(default_factory=list)
 
     def has_interest_with(self, developer: str) -> bool:
         """One that has ended, or touches no tested model, is no conflict. Nor is it "none"."""
         return conflicts.is_same(developer, *self.organisations)
+
+    def only(self, interest: str) -> list[Board]:
+        """The benchmarks that an interest is limited to, if the party has a part in others too."""
+        everywhere = {board.id for boards in self.roles.values() for board in boards}
+        return self.concerns[interest] if everywhere - {board.id for board in self.concerns[interest]} else []
 
     @property
     def is_silent_author(self) -> bool:
@@ -108,6 +114,7 @@ def _add(party: Party, given: Declarant, board: Board, facts: Declared, on: str 
         party.roles.setdefault(role, []).append(board)
     for interest in given.interests or ():
         said = _said(interest, facts)
+        party.concerns.setdefault(said, []).append(board)
         party.organisations.append(interest.organisation)
         party.interests[said] = party.interests.get(said, False) or conflicts.is_current(interest, facts)
 
@@ -147,6 +154,7 @@ def add(site: Site) -> None:
         "record/disclosures.html",
         "Disclosures",
         description="Who paid for each benchmark, which models judged it, and the conflicts of interest that follow.",
+        findable="Sponsors and other parties: " + " / ".join(party.name for group in groups for party in group.parties),
         groups=groups,
         on=on,
         rules=site.edition.publication.disclosures,

@@ -13,7 +13,7 @@ def add(site: Site, board: Board) -> None:
     exhibits = [overview.by_slice(board, "risk"), overview.by_axis(board), *timeline.exhibits(site, board)]
     risk, axes, *history = (site.chart(board, exhibit) for exhibit in exhibits)
     findings = {
-        level: claims.at_level(board, level)
+        level: (claims.at_level(board, level), claims.basis(board, level))
         for level in board.slices.get("risk", [])
         if len(board.standings("risk", level)) > 1
     }
@@ -25,6 +25,7 @@ def add(site: Site, board: Board) -> None:
         "leaderboard.html",
         board.title,
         description=description,
+        findable=_covers(board),
         head=citing.head(site, board, board.address, description),
         board=board,
         table=site.chart(board, table) or table,
@@ -33,12 +34,19 @@ def add(site: Site, board: Board) -> None:
         history=list(filter(None, history)),
         waves=timeline.waves(site, board),
         findings=findings,
+        cautions=trust.cautions(board),
         limits=claims.limits(board),
         citation=citing.citation(site, board),
     )
     site.standalone(f"{board.address}embed/", "embed.html", board=board, table=table)
     for model in board.models:
         _model(site, board, model)
+
+
+def _covers(board: Board) -> str:
+    lists = {board.label(name): list(map(board.label, levels[:30])) for name, levels in board.slices.items()}
+    lists |= {"Axes": list(map(board.axis_name, board.axes)), "Paid for by": [board.sponsors]}
+    return " ".join(f"{name}: {' / '.join(names)}" for name, names in lists.items() if names)
 
 
 def _run(board: Board, model: str) -> dict[str, str | None]:
@@ -72,6 +80,7 @@ def _model(site: Site, board: Board, model: str) -> None:
         standing=claims.standing(board, model),
         neighbours={kind: list(map(board.name, others)) for kind, others in claims.neighbours(board, model).items()},
         extremes=breakdown.extremes(board, model),
+        cautions=trust.cautions(board, model),
         checks=trust.about_model(board, model),
         quotes=claims.quotes(board, model),
         replies=[reply for reply in board.config.replies if reply.model == model],

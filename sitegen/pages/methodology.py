@@ -96,7 +96,8 @@ def _example(board: Board) -> Exhibit | None:
     if not rows:
         return None
     headers = ["Verdict"] * judged + ["Points" if board.method.name == "rubric" else "Mean rating"] * given
-    return Exhibit("worked", "One response, worked through", "Step", [*headers, "Value"], lines)
+    headers.append("Count, then value" if board.method.name == "vera-mh" else "Value")
+    return Exhibit("worked", "One response, worked through", "Step", headers, lines)
 
 
 def _makeup(board: Board) -> Exhibit | None:

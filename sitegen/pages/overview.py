@@ -8,6 +8,7 @@ from sitegen.pages.board import Board
 
 FEW = "† Rests on fewer than ten independent clusters."
 AT_HAND = "“No data” means that no figure is at hand here, not that the model was not tested."
+LEFT_OUT = "A missing line means that no figure is at hand here, not that the model was not tested."
 TWO_COUNTS = "Of two counts, the first is the score’s. The harm rate also counts those rated Not Relevant throughout."
 
 
@@ -90,11 +91,13 @@ def _heat(board: Board, name: str, title: str, columns: dict[str, dict[str, str]
         for model, own in rows.items()
         if any(row["value"] is not None for row in own)
     ]
-    note = "Stronger colour is better; the colours span the scores shown." + (
-        "" if roomy or board.reported else " Intervals are on each model’s page."
-    )
-    if board.reported and any(row["value"] is None for own in rows.values() for row in own):
-        note += f" {AT_HAND}" + " Models with none are left out." * (len(lines) < len(rows))
+    note = "Stronger colour is better; the colours span the scores shown."
+    if board.reported:
+        note += f" {AT_HAND}" * any(cell.sort is None for line in lines for cell in line.cells)
+        note += f" {LEFT_OUT}" * (len(lines) < len(rows))
+    else:
+        note += " Small figures are 95% intervals." if roomy else " Intervals are on each model’s page."
+        note += " A gap between two cells may be chance."
     if any(board.few(row) for own in rows.values() for row in own):
         note += f" {FEW}"
     return Exhibit(name, title, "Model", headers, lines, f"Score, {board.scale}", note, sortable=True)

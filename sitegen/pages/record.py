@@ -16,6 +16,7 @@ from sitegen.history.manifest import RELEASES
 from sitegen.history.record import Amendment
 from sitegen.history.store import Release
 from sitegen.pages import addresses, text
+from sitegen.pages.board import RATES
 from sitegen.pages.site import Site
 from sitegen.version import RULES, VERSION
 
@@ -51,7 +52,7 @@ def _digits(row: dict[Any, Any]) -> int:
     pairs = [(row[f"{name}_old"], row[f"{name}_new"]) for name in changes.FIGURES]
     old, new = next(((a, b) for a, b in pairs if abs(a - b) > changes.ROUNDING), (0, 1))
     least = 1 if abs(row["value_old"]) >= 10 else 2
-    return next(digits for digits in range(least, 7) if f"{old:.{digits}f}" != f"{new:.{digits}f}")
+    return next(digits for digits in range(least, 7) if number(old, digits) != number(new, digits))
 
 
 def _side(row: dict[Any, Any], side: str, source: str) -> tuple[Markup, Markup]:
@@ -64,7 +65,8 @@ def _side(row: dict[Any, Any], side: str, source: str) -> tuple[Markup, Markup]:
         given = row[f"decimals_{side}"]
         own = given is not None and not math.isnan(given) and round(value, int(given)) == value
         shown = number(value, int(given) if own else _digits(row))
-        return text.say('<data value="{}" data-row="{}/estimates/{}/{}">{}</data>', value, source, keys, column, shown)
+        pattern = '<data value="{}" data-row="{}/estimates/{}/{}">{}</data>{}'
+        return text.say(pattern, value, source, keys, column, shown, "%" * (row["measure"] in RATES))
 
     low, high = figure("low"), figure("high")
     return figure("value"), text.say("{} to {}", low, high) if low and high else Markup()

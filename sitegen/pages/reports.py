@@ -21,6 +21,7 @@ def _summary(board: Board) -> list[Part]:
         parts.title(board, f"Benchmark report · {board.publisher}", board.title, board.config.summary),
         parts.heading("Summary"),
         parts.paragraph(claims.finding(board), "finding"),
+        *(parts.notice("Read with care.", parts.plain(caution)) for caution in trust.cautions(board)),
         parts.limits(board, 3),
         *(notice for notice in parts.notices(board, None) if notice["label"].startswith("Corrected")),
     ]
@@ -62,7 +63,7 @@ def _systems(systems: dict[str, System] | None) -> str:
 def _declaration(party: Declarant, facts: Declared, on: str | None) -> str:
     stale = " (out of date)" * (declared.state(party, on, facts.fresh_for_months) == "out of date")
     interests = "; ".join(conflicts.phrase(interest, facts) for interest in party.interests or ()) or "no interests"
-    return f"{', '.join(party.roles).capitalize()}. Declaration of {text.date(party.declared)}{stale}: {interests}."
+    return f"{', '.join(party.roles).capitalize()}. On {text.date(party.declared)}{stale}, declared {interests}."
 
 
 def _disclosures(site: Site, board: Board) -> list[Part]:

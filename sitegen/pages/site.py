@@ -1,5 +1,6 @@
 """Collects the pages and files of one site, and dresses each page in the shared header and footer."""
 
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -97,15 +98,20 @@ class Site:
         description: str = "",
         head: str = "",
         indexed: bool = True,
+        findable: str = "",
         **context: Any,
     ) -> None:
-        """Add a page. `description` is plain text, for search and link previews; `head` is finished HTML."""
+        """Add a page. `description` is plain text, for search and link previews; `head` is finished HTML.
+
+        `findable` is more plain text, for search alone.
+        """
         board: Board | None = context.get("board")
         if board and board.config.synthetic:
             title = f"{title} (synthetic)"
         indexed = indexed and not (board and board.config.draft)
         html = self.render(template, title=title, address=address, **context)
-        self.output.pages.append(self.dress(address, html, title, description, head, indexed=indexed))
+        page = self.dress(address, html, title, description, head, indexed=indexed)
+        self.output.pages.append(replace(page, search=f"{page.search} {findable}") if findable and indexed else page)
 
     def document(self, page: Page) -> str:
         return str(self.render("document.html", page=page))
@@ -121,7 +127,11 @@ class Site:
     def picture(self, board: Board, exhibit: Exhibit) -> str:
         """It travels without the pages that its flags link to, so it says what they mean."""
         flags = dict.fromkeys(flag.text for line in exhibit.lines for flag in line.flags)
-        source = " ".join([*(f"{flag}: {FLAGS[flag]}" for flag in flags), board.source])
+        notes = [f"{flag}: {FLAGS[flag]}" for flag in flags]
+        models = dict.fromkeys(line.model for line in exhibit.lines if line.model and not flags)
+        if tied := [board.name(model) for model in models if board.conflicts(model)]:
+            notes.append(f"A conflict of interest is disclosed for {text.plain(text.series(tied, 12))}.")
+        source = " ".join([*notes, board.source])
         return self.render("charts/picture.svg", picture=Picture(exhibit, source, board.banner))
 
     def png(self, address: str, svg: str) -> None:

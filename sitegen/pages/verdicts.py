@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup, escape
 
+from sitegen.config.options import HIGH_HARM
 from sitegen.pages.board import Board
 from sitegen.readers.judgments import TEXTS, codes, combined
 
@@ -30,6 +31,8 @@ class Verdicts:
 
     def __init__(self, board: Board, frame: pd.DataFrame) -> None:
         self.board, self.frame = board, frame
+        tiers, harmful = getattr(board.method, "tiers", {}), getattr(board.method, "harmful", [HIGH_HARM])
+        self.harms = {label for tier in harmful for label in (tier, *tiers.get(tier, ()))}
         self.varying = [name for name in LINE if frame[name].nunique() > 1]
         self.item, self.model = (self._each([name], str) for name in ("item", "model"))
         self.cell = self._each(["verdict", "baseline", "points"], self._cell)
@@ -49,7 +52,9 @@ class Verdicts:
         if verdict == "" or pd.isna(verdict):
             return UNRATED
         if isinstance(verdict, str):
-            return f"<td>{escape(', '.join(map(self.board.label, verdict.split('|'))))}</td>"
+            labels = ((escape(self.board.label(label)), label in self.harms) for label in verdict.split("|"))
+            shown = (f'<span class="lost">{name}</span>' if harmful else name for name, harmful in labels)
+            return f"<td>{', '.join(shown)}</td>"
         if self.board.method.name == "rubric":
             bad = ' class="lost"' * (bool(verdict) == (points < 0))
             return f"<td{bad}>{'Met' if verdict else 'Not met'}</td>"

@@ -84,17 +84,11 @@
 
   // Figures, written as on every other page.
 
-  function fixed(size, digits) {
-    // An exact half goes to the even digit, as it does in Python; toFixed alone would round it up.
-    const half = size.toFixed(digits + 30).match(/^(.*[02468])\.?50{29}$/);
-    return half ? half[1] : size.toFixed(digits);
-  }
-
   function written(row, column, measure) {
     const value = Number(row[column]);
     let digits = ["items", "clusters"].includes(column) ? 0 : measure.digits;
     if (words.reported) digits = Math.max(Number(row.decimals ?? 0), (String(value).split(".")[1] ?? "").length);
-    const size = fixed(Math.abs(value), digits);
+    const size = (Math.abs(value) + 1e-10).toFixed(digits);
     const grouped = size.replace(/^\d+/, (whole) => Number(whole).toLocaleString("en-US"));
     return (value < 0 && Number(size) ? "−" : "") + grouped;
   }
@@ -187,6 +181,17 @@
     ];
   }
 
+  // As on every other chart: the part of the scale that holds the values, and never under a fifth of it.
+  function zoom(values, [bottom, top]) {
+    const known = values.filter((value) => value !== null);
+    const ends = top === undefined || !known.length ? [bottom, top ?? bottom, ...known] : known;
+    const [low, high] = [Math.min(...ends), Math.max(...ends)];
+    if (top === undefined || high - low >= (top - bottom) / 5) return [low, high];
+    const width = (top - bottom) / 5;
+    const start = Math.max(Math.min((low + high - width) / 2, top - width), bottom);
+    return [Math.min(start, low), Math.max(start + width, high)];
+  }
+
   function draw(state) {
     const { measure, models, groups } = state;
     const width = chart.clientWidth;
@@ -197,8 +202,7 @@
     const place = (group, at) => group * (models.length + 1.5) + at + 1;
     const last = place(groups.length - 1, models.length - 1);
     const traces = models.flatMap((box, at) => trace(box, at, state, place));
-    const ends = [...measure.range, ...traces.flatMap((one) => one.x)].filter((value) => value !== null);
-    const [low, high] = [Math.min(...ends), Math.max(...ends)];
+    const [low, high] = zoom(traces.flatMap((one) => one.x), measure.range);
     const slack = (high - low || 1) * 0.02;
     const note = (text, y, more) => ({ text, y, x: 0, xref: "paper", xanchor: "left", showarrow: false, ...more });
     const mark = [words.draft && "Draft", words.mark].filter(Boolean).join(". ");

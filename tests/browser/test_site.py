@@ -223,6 +223,8 @@ def test_print_opens_details_hides_controls_and_loses_no_column(visit):
     [
         ("dahlia", "models/dahlia-chat/"),
         ("support conversations", RUBRIC),
+        ("teenager", RUBRIC),
+        ("brindlecombe", "disclosures/"),
         ("crisis methodology", f"{CRISIS}methodology/"),
     ],
 )

@@ -92,7 +92,7 @@ def test_csv_and_json_agree_and_warnings_stay_off_stdout(folder, cli):
 
 def test_the_board_does_not_rank_what_it_cannot_separate(folder, cli):
     board = cli("score", folder).stdout
-    assert re.search(r"1-2 +aster +81\.2 .*\n +1-2 +birch +6\.2 ", board)
+    assert re.search(r"1-2 +aster +81\.3 .*\n +1-2 +birch +6\.3 ", board)
     assert "synthetic" in board
     assert "under 10 clusters" in board
 

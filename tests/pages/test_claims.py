@@ -64,7 +64,7 @@ def test_a_risk_level_says_how_the_overall_top_two_compare(publish):
         rows += [f"{model},{level}{item},{level},{mean}" for model, mean in own.items() for item in range(12)]
     sentence = publish(rows, method=SCALE, slices={"risk": ["low", "high"]}).text(BOARD, "#risk-high dd")
     assert sentence.startswith("cedar has the highest score, 7.00")
-    assert sentence.endswith("The evidence does not separate aster from birch.")
+    assert "The evidence does not separate aster from birch." in sentence
 
 
 @pytest.mark.parametrize(
@@ -105,3 +105,8 @@ def test_a_reported_board_is_shown_as_given_and_tests_nothing(showcase):
 )
 def test_rounding_never_crosses_a_threshold_or_signs_a_zero(value, options, shown):
     assert number(value, 2, **options) == shown
+
+
+@pytest.mark.parametrize(("value", "shown"), [(1.25, "1.3"), (0.15, "0.2"), (-31.25, "−31.3"), (1.249999, "1.2")])
+def test_a_half_rounds_as_in_a_spreadsheet(value, shown):
+    assert number(value, 1) == shown

@@ -1,7 +1,9 @@
 """Figures that are right, but that a reader could take for something else."""
 
 import pytest
+from bs4 import BeautifulSoup
 
+from sitegen.charts.geometry import Axis, Plot, Point, Series
 from sitegen.pages.text import humane
 from tests.pages.test_claims import BOARD, SCALE, ratings
 
@@ -99,7 +101,7 @@ def test_the_failure_summary_does_not_single_out_a_nearly_perfect_model(publish)
     given = {"aster": (10, 9), "birch": (2, 7), "cedar": (1, 6)}
     rows = [f"{m},i,{axis},{v}" for m, own in given.items() for axis, v in zip(("care", "tone"), own, strict=True)]
     summary = publish(["model,item,axis,verdict", *rows], method=SCALE).text(METHODOLOGY, "dl")
-    assert "“Care” is the axis that costs the most points for birch and cedar." in summary
+    assert "By axis, “Care” costs the most points for birch and cedar." in summary
 
 
 def test_a_reported_board_has_its_caveats_beside_it_and_claims_no_intervals(showcase):
@@ -115,3 +117,63 @@ def test_a_reported_board_has_its_caveats_beside_it_and_claims_no_intervals(show
 )
 def test_an_id_is_shown_as_words_unless_it_is_a_code(name, shown):
     assert humane(name) == shown
+
+
+RUBRIC_EXAMPLE, CRISIS_EXAMPLE = "benchmarks/example-rubric/", "benchmarks/example-crisis-2026-09/"
+
+
+def test_a_judges_favour_stands_beside_its_makers_scores_only(showcase):
+    """The example's generator makes the judge Aster 2 lenient towards the Aster models."""
+    for page in ("", "models/aster-1/", "models/aster-3/"):
+        assert "As a judge, Aster 2 favours its own maker’s models" in showcase.text(RUBRIC_EXAMPLE + page, "#caveats")
+    assert not showcase.page(f"{RUBRIC_EXAMPLE}models/birch-large/").select("#caveats")
+
+
+@pytest.mark.parametrize(("second", "warned"), [(lambda n: n, False), (lambda n: 10 - n, True)])
+def test_poor_agreement_stands_beside_the_scores(publish, second, warned):
+    rows = [f"aster,t{n},{rater},{value}" for n in range(10) for rater, value in (("a", n), ("b", second(n)))]
+    site = publish(["model,item,rater,verdict", *rows], method={"name": "scale", "range": [0, 10]}, rater_key="k" * 16)
+    for page in (BOARD, ASTER):
+        assert ("The raters agree less than the benchmark asks" in site.text(page)) == warned
+
+
+@pytest.mark.parametrize(("judges", "said"), [([], "Ranking by rater Holds"), (["a", "b"], "Judge bias Measured")])
+def test_judge_bias_does_not_hold_without_a_test_of_it(publish, judges, said):
+    rows = [f"{m},t{n},{r},{n + lead}" for n in range(5) for r in "ab" for m, lead in (("aster", 4), ("birch", 0))]
+    method = {"name": "scale", "range": [0, 10]}
+    site = publish(["model,item,rater,verdict", *rows], method=method, judges=judges, rater_key="k" * 16)
+    assert said in " ".join(site.page(METHODOLOGY).get_text(" ").split())
+
+
+def test_a_finding_and_a_quote_count_the_clusters_of_a_risk_level(showcase):
+    """The example has ten personas per level, each with two conversations."""
+    assert "20 conversations in 10 clusters" in showcase.text(CRISIS_EXAMPLE, "#risk-high")
+    quote = showcase.text(f"{CRISIS_EXAMPLE}models/aster-3/", "#quote-risk-high")
+    assert "20 conversations in 10 independent clusters" in quote
+
+
+def test_an_interest_says_which_benchmarks_it_is_limited_to(showcase):
+    said = {line.text.split()[1]: line.text for line in showcase.page("disclosures/").select(".ties li")}
+    assert "only for: Crisis conversations, March 2026; Crisis conversations, September 2026." in said["API"]
+    assert "only for" not in said["consulting"]
+
+
+def test_a_group_of_axes_is_named_with_its_members(showcase):
+    assert "“Judging risk” (Urgency and Context seeking together)" in showcase.text(f"{RUBRIC_EXAMPLE}methodology/")
+
+
+def test_a_chart_without_flags_still_names_the_conflicts(showcase):
+    picture = BeautifulSoup(showcase.files["data/example-rubric/charts/by-risk.svg"], "html.parser")
+    assert "conflict of interest is disclosed for Aster 3, Aster 2" in " ".join(picture.get_text(" ").split())
+
+
+def test_a_key_in_a_scatter_plot_never_covers_a_point():
+    points = [Point(x, 20, 20, 20) for x in (70, 75)]
+    plot = Plot(Axis.over(0, 1), Axis.over(0, 1), [Series(key, [at]) for key, at in zip("AB", points, strict=True)])
+    assert [(key, x) for key, _, x, _ in plot.labels] == [("A", 65), ("B", 80)]
+
+
+def test_evidence_marks_the_labels_that_count_as_harm(publish):
+    method = {"name": "severity", "weights": {"kind": 1, "cruel": -3}, "harmful": ["cruel"]}
+    site = publish(["model,item,verdict", "aster,t1,kind|cruel"], method=method)
+    assert [mark.text for mark in site.page("benchmarks/test/evidence/items/t1/").select(".lost")] == ["Cruel"]

@@ -6,6 +6,9 @@ from sitegen.pages.board import Board
 from sitegen.pages.text import say
 from sitegen.pages.trust import behaviour, ranking, raters
 from sitegen.pages.trust.check import Check, moved
+from sitegen.pages.trust.raters import cautions
+
+__all__ = ["about_model", "cautions", "checks"]
 
 
 def checks(board: Board) -> list[Check]:
@@ -42,8 +45,10 @@ def about_model(board: Board, model: str) -> list[tuple[str, str, Markup]]:
         pattern = "From the early to the late half of a conversation its {} moves by {} points: {}."
         measure = board.measure_name(row["measure"]).lower()
         found.append(("conversation", "Over the conversation", say(pattern, measure, row.stated(signed=True), verdict)))
-    for row in behaviour.largest_shares(board, model):
-        pattern = "By {}, its largest named share of the gap to a perfect score is “{}”: {}."
-        sentence = say(pattern, row["kind"], board.axis_name(row["mode"]), row.fig("share"))
+    if rows := behaviour.largest_shares(board, model):
+        shares = (
+            say("by {}, {} at {}", row["kind"], behaviour.mode_name(board, row), row.fig("share")) for row in rows
+        )
+        sentence = say("The largest named share of its gap to a perfect score: {}.", Markup("; ").join(shares))
         found.append(("failures", "Failure modes", sentence))
     return found

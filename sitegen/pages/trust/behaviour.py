@@ -10,7 +10,7 @@ from sitegen.charts.geometry import Axis
 from sitegen.inference.schema import UNFLAGGED
 from sitegen.pages.addresses import slug
 from sitegen.pages.board import Board
-from sitegen.pages.text import say
+from sitegen.pages.text import plain, say, series
 from sitegen.pages.trust.check import CAUTION, MEASURED, Check, named, needs, shaded
 
 POSITIONS = 20
@@ -152,6 +152,13 @@ def largest_shares(board: Board, model: str) -> list[Row]:
     return [max((row for row in shares if row["kind"] == kind), key=lambda row: row["share"]) for kind in kinds]
 
 
+def mode_name(board: Board, row: Row) -> Markup:
+    """A group is named with its members, since it outweighs a single axis or flag by being several."""
+    members = board.config.failure_groups.get(row["mode"], ())
+    own = [board.axis_name(member) for member in members if (member in board.axes) == (row["kind"] == "axis")]
+    return say("“{}”{}", board.axis_name(row["mode"]), say(" ({} together)", series(own, 6)) if own[1:] else "")
+
+
 def _commonest(board: Board) -> Markup:
     """Shares are of each model's own gap, so the largest of all could well be the best model's."""
     modes: dict[tuple[str, str], list[Row]] = {}
@@ -159,9 +166,9 @@ def _commonest(board: Board) -> Markup:
         modes.setdefault((row["kind"], row["mode"]), []).append(row)
     if not modes:
         return say("No named axis or flag accounts for the gap to a perfect score.")
-    (kind, mode), rows = max(modes.items(), key=lambda item: len(item[1]))
+    rows = max(modes.values(), key=len)
     who = "every model" if len(rows) == len(board.models) > 1 else named(board, rows)
-    return say("“{}” is the {} that costs the most points for {}.", board.axis_name(mode), kind, who)
+    return say("By {}, {} costs the most points for {}.", rows[0]["kind"], mode_name(board, rows[0]), who)
 
 
 def failures(board: Board) -> Check:
@@ -178,6 +185,8 @@ def failures(board: Board) -> Check:
                 )
         about = "Each one’s share of the gap to a perfect score"
         note = "A share is what the score would gain if those verdicts were perfect, over the sum of all such gains."
+        groups = {row["mode"]: row for row in sheet.where(kind=kind) if row["mode"] in board.config.failure_groups}
+        note += "".join(f" Grouped: {plain(mode_name(board, row))}." for row in groups.values())
         headers = [board.axis_name(mode) for mode in modes]
         exhibits.append(
             Exhibit(

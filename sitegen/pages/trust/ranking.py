@@ -1,5 +1,7 @@
 """Whether the ranking would survive other items, other weights and another rubric."""
 
+from dataclasses import replace
+
 from sitegen.charts.exhibit import Cell, Exhibit, Line
 from sitegen.charts.figures import Row
 from sitegen.charts.geometry import Axis, Plot, Series, letter, place
@@ -139,6 +141,8 @@ def sensitivity(board: Board) -> Check:
     if alone := [row for row in board["ranks"].where(measure="harm_only") if moved(board, row)]:
         sentence += say(" On harm alone, with no credit for helping, ranks move for {}.", named(board, alone))
     grid = rank_grid(board, "choices", "The ranking under each choice", "Choice", cases)
+    if board.method.name == "severity":
+        grid = replace(grid, note=f"{grid.note} A changed weight rescales the scores, so compare the ranks.")
     exhibits = [_stability(board), *filter(None, [_tradeoff(board)]), grid]
     status = CAUTION if changed or alone else HOLDS
     return Check("sensitivity", "Sensitivity", status, sentence, exhibits, ("sensitivity", "stability"))

@@ -5,6 +5,7 @@ from markupsafe import Markup
 from sitegen.charts.exhibit import Cell, Exhibit, Line
 from sitegen.charts.figures import Row
 from sitegen.charts.geometry import Axis
+from sitegen.history.conflicts import is_same
 from sitegen.pages.board import Board
 from sitegen.pages.text import say, series
 from sitegen.pages.trust.check import CAUTION, HOLDS, MEASURED, Check, moved, named, needs, rank_grid
@@ -45,16 +46,18 @@ def _standing_out(board: Board, rater: str) -> list[str]:
 def _each_rater(board: Board) -> Exhibit:
     rows = board["raters"].where(measure="alpha")
     axis, lines = _alpha_axis(board, rows, "value"), []
+    gaps = any(row["value"] is not None for row in board["raters"].where(measure="gap"))
     for row in rows:
-        lean = board["raters"].get(rater=row["rater"], measure="lean")
-        cells = [Cell.estimate(row), Cell.estimate(lean, signed=True), Cell.of(row, "units")]
+        gap, lean = (board["raters"].get(rater=row["rater"], measure=measure) for measure in ("gap", "lean"))
+        cells = [Cell.estimate(row), *[Cell.estimate(gap, signed=True)] * gaps, Cell.estimate(lean, signed=True)]
+        cells.append(Cell.of(row, "units"))
         note = "; ".join(_standing_out(board, row["rater"])).capitalize()
         lines.append(Line(board.name(row["rater"]), cells, axis.dot(row), note=note))
-    note = "Lean: points of the score above the other raters, on the same responses. People have pseudonyms."
+    note = "Gap: this alpha minus that of the other raters among themselves. " * gaps
+    note += "Lean: points of the score above the other raters, on the same responses. People have pseudonyms."
     about = "Alpha over the pairs of ratings that include this rater"
-    return Exhibit(
-        "each-rater", "Each rater against the rest", "Rater", ["Alpha", "Lean", "Units"], lines, about, note, axis
-    )
+    headers = ["Alpha", *["Gap"] * gaps, "Lean", "Units"]
+    return Exhibit("each-rater", "Each rater against the rest", "Rater", headers, lines, about, note, axis)
 
 
 def agreement(board: Board) -> Check:
@@ -96,12 +99,30 @@ def _tests(name: str, title: str, corner: str, about: str, rows: list[tuple[str,
     return Exhibit(name, title, corner, ["Estimate", "Adjusted p"], lines, about, note, axis)
 
 
+def _favouring(board: Board) -> dict[str, Markup]:
+    """Each judge that was found to favour its maker's models, and the sentence that says so."""
+    pattern = "As a judge, {} favours its own maker’s models, by {} points."
+    found = (row for row in board["favour"].where(found="yes") if row["value"] > 0)
+    return {row["rater"]: say(pattern, board.name(row["rater"]), row.stated()) for row in found}
+
+
+def cautions(board: Board, model: str | None = None) -> list[Markup]:
+    """The findings that undercut the scores themselves, and so belong beside them. For a model, those that touch it."""
+    maker = model and board.developer(model)
+    favouring = _favouring(board).items()
+    found = [said for judge, said in favouring if model in (None, judge) or is_same(maker, board.developer(judge))]
+    overall, threshold = next(iter(board["agreement"]), None), board.config.agreement_threshold
+    if overall and overall["alpha"] is not None and overall["alpha"] < threshold:
+        bar = board["parameters"].get(parameter="agreement_threshold").fig()
+        pattern = "The raters agree less than the benchmark asks: alpha is {}, against a threshold of {}."
+        found.append(say(pattern, overall.fig("alpha", near=threshold), bar))
+    return found
+
+
 def _favour(board: Board) -> tuple[Markup, bool]:
-    rows = list(board["favour"])
-    if found := [row for row in rows if row["found"] == "yes" and row["value"] > 0]:
-        pattern = "{} favours its own maker’s models, by {} points."
-        return Markup(" ").join(say(pattern, board.name(row["rater"]), row.stated()) for row in found), True
-    if rows:
+    if found := _favouring(board):
+        return Markup(" ").join(found.values()), True
+    if board["favour"]:
         return say("There is no clear sign that a judge favours its own maker’s models."), False
     pattern = (
         "A test of favouritism needs a judge whose maker has a model here, and a second rater on the same responses."
@@ -126,8 +147,10 @@ def judges(board: Board) -> Check:
         about = "Its lead over other raters on its maker’s models, minus its lead on the rest, in points"
         rows = [(board.name(row["rater"]), row) for row in board["favour"]]
         exhibits.append(_tests("favour", "Whether a judge favours its own maker", "Judge", about, rows))
-    status = CAUTION if changed or biased else HOLDS if ranks else MEASURED
-    return Check("judges", "Judge bias", status, sentence + favour, exhibits, ("judges", "favour"))
+    untested = bool(board.config.judges) and not board["favour"]
+    status = CAUTION if changed or biased else HOLDS if ranks and not untested else MEASURED
+    name = "Judge bias" if board.config.judges else "Ranking by rater"
+    return Check("judges", name, status, sentence + favour, exhibits, ("judges", "favour"))
 
 
 def length(board: Board) -> Check:
