@@ -289,6 +289,10 @@ def main(only: tuple[str, ...], model_count: int, tasks: int, repeats: int) -> N
         for name, row in ROWS.items():
             for line in row(bench) if name in only or not only else ():
                 click.echo(line)
+        if "build" in only or not only:
+            command = [sys.executable, "-m", "bench.stages", str(bench.full)]
+            stages = subprocess.run(command, cwd=REPOSITORY, env=bench.environment, capture_output=True, check=True)
+            click.echo(f"\n{stages.stdout.decode()}", nl=False)
 
 
 if __name__ == "__main__":

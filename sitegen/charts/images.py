@@ -15,7 +15,7 @@ import typst
 from sitegen.errors import InputError, Problem
 
 # Typst draws SVG with resvg, and unlike resvg's own binding lets other threads run meanwhile.
-WRAPPER = b'#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes(sys.inputs.svg), format: "svg")'
+WRAPPER = b'#set page(width: auto, height: auto, margin: 0pt, fill: none)\n#image(bytes(sys.inputs.svg), format: "svg")'
 # One and a half pixels for each of the SVG's.
 PPI = 144
 _loading = threading.Lock()
