@@ -14,7 +14,7 @@ from pathlib import Path
 def stages(root: Path) -> Iterator[str]:
     """Yields each stage's name when it ends."""
     gc.set_threshold(200_000)
-    import sitegen.inference.tables
+    import sitegen.inference.tables  # noqa: F401
     import sitegen.readers.load  # noqa: F401
     from sitegen.errors import Problems
     from sitegen.publish import theme

@@ -48,6 +48,10 @@ class Scores(Mapping[str, pd.DataFrame]):
     def __repr__(self) -> str:
         return f"<Scores of {self.config.title!r}>"
 
+    def overall(self) -> pd.DataFrame:
+        """The rows of `estimates` that are of no axis or slice. On large data this is quicker than the whole table."""
+        return self._tables.overall()
+
     def _conflicts(self) -> pd.DataFrame:
         from sitegen.history import conflicts
 

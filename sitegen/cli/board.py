@@ -74,9 +74,10 @@ def _scale(scores: Scores) -> tuple[float, float]:
 def _columns(scores: Scores) -> dict[str, list[str]]:
     ranks, (low, high) = _overall(scores["ranks"], "score"), _scale(scores)
     decimals = max(1, 3 - math.floor(math.log10(2 * (high - low))))
+    estimates = scores.overall()
     own, harm = (
         [rows.get(model, {}) for model in ranks]
-        for rows in (_overall(scores["estimates"], measure) for measure in ("score", "harm_rate"))
+        for rows in (_overall(estimates, measure) for measure in ("score", "harm_rate"))
     )
     columns = {
         "Rank": [_place(row) if len(ranks) > 1 else MISSING for row in ranks.values()],

@@ -8,8 +8,9 @@ from sitegen.inference.study import Scope, Study, stack
 from sitegen.methods.rows import runs
 
 
-def estimates(study: Study) -> dict[str, Any]:
-    parts: dict[Scope, list[dict[str, Any]]] = {scope: [] for scope in study.cuts(study.benchmark.slices)}
+def estimates(study: Study, *, breakdowns: bool = True) -> dict[str, Any]:
+    slices = study.benchmark.slices if breakdowns else ()
+    parts: dict[Scope, list[dict[str, Any]]] = {scope: [] for scope in study.cuts(slices)}
     for scope, tally in study.tallies(study.method.measures, list(parts)):
         # A model with nothing rated still gets its overall row, with a blank value.
         everyone = not scope.slice and tally.measure.name == "score"
@@ -17,7 +18,8 @@ def estimates(study: Study) -> dict[str, Any]:
     if percentile := getattr(study.benchmark.method, "percentile", None):
         for scope, own in parts.items():
             own.append(_percentile(study, scope, percentile))
-    for scope, tally in study.tallies(study.method.axis_measures, [s for s in parts if s.slice in ("", "risk")]):
+    by_axis = [scope for scope in parts if scope.slice in ("", "risk")]
+    for scope, tally in study.tallies(study.method.axis_measures, by_axis) if breakdowns else ():
         parts[scope].append(study.estimate(tally, everyone=False, **scope.keys))
     columns = stack([part for own in parts.values() for part in own])
     order = np.argsort(study.frame["model"].cat.categories.get_indexer(columns["model"]), kind="stable")

@@ -43,6 +43,13 @@ class Tables(Mapping[str, pd.DataFrame]):
             self._done[name] = _published(name, finish(name, rows), self.benchmark)
         return self._done[name]
 
+    def overall(self) -> pd.DataFrame:
+        """The estimates that are of no axis or slice, without the work of the others."""
+        if isinstance(self.benchmark.method, Reported):
+            return self["estimates"].query("axis == '' and slice == ''").reset_index(drop=True)
+        rows = estimates.estimates(self.study, breakdowns=False)
+        return _published("estimates", finish("estimates", rows), self.benchmark)
+
     @cached_property
     def study(self) -> Study:
         return Study(self.frame, self.benchmark, self.makers)

@@ -128,3 +128,11 @@ def test_help_imports_neither_pandas_nor_mkdocs():
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     assert "sitegen.cli" in done.stderr
     assert not re.search(r"\b(pandas|mkdocs|numpy|pydantic)\b", done.stderr)
+
+
+@pytest.mark.parametrize("name", ["example-rubric", "example-crisis-2026-09", "mpact-s"])
+def test_the_overall_rows_are_those_of_the_whole_table(pytestconfig, name):
+    scores = sitegen.score(pytestconfig.rootpath / "results" / name)
+    whole = scores["estimates"].query("axis == '' and slice == ''").reset_index(drop=True)
+    assert 0 < len(whole) < len(scores["estimates"])
+    pd.testing.assert_frame_equal(scores.overall(), whole)
