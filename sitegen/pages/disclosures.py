@@ -154,7 +154,7 @@ def add(site: Site) -> None:
         "record/disclosures.html",
         "Disclosures",
         description="Who paid for each benchmark, which models judged it, and the conflicts of interest that follow.",
-        findable="Sponsors and other parties: " + " / ".join(party.name for group in groups for party in group.parties),
+        findable="Sponsors and other parties: " + "; ".join(party.name for group in groups for party in group.parties),
         groups=groups,
         on=on,
         rules=site.edition.publication.disclosures,

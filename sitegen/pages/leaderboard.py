@@ -46,7 +46,7 @@ def add(site: Site, board: Board) -> None:
 def _covers(board: Board) -> str:
     lists = {board.label(name): list(map(board.label, levels[:30])) for name, levels in board.slices.items()}
     lists |= {"Axes": list(map(board.axis_name, board.axes)), "Paid for by": [board.sponsors]}
-    return " ".join(f"{name}: {' / '.join(names)}" for name, names in lists.items() if names)
+    return " ".join(f"{name}: {', '.join(names).removesuffix('.')}." for name, names in lists.items() if names)
 
 
 def _run(board: Board, model: str) -> dict[str, str | None]:
