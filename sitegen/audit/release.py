@@ -95,6 +95,10 @@ def release(root: Path, name: str, date: str, problems: Problems) -> Path:
         problems.found = [problem for problem in problems.found if problem.kind != record.UNCORRECTED]
         problems.add(*_refusals(edition, date))
         problems.stop_on_errors()
+        if not edition.publication.settings.base_url:
+            cause = "There is no 'site_url', so this release's citations and PDFs give addresses without a host."
+            fix = "If it is not yet committed, undo it with git, set 'site_url' and release again."
+            problems.add(Problem("no address", cause, fix, "mkdocs.yml", warning=True))
         frozen = assemble.frozen_files(root, Stamp(name, date), problems)
         files = sharing.arrange(frozen, edition.publication.settings.base_url)
         try:

@@ -172,7 +172,7 @@ def _gaps(table: Table) -> list[Problem]:
         totals = np.bincount(model.codes)
         for code, first, count in zip(*np.unique(model.codes[at], True, return_counts=True), strict=True):
             cause = f"{count:,} of the {totals[code]:,} judgments of {model.values[code]!r} {what}."
-            fix = "Run or rate them again if you can. Otherwise the site shows the count."
+            fix = "Run or rate them again if you can. Otherwise the site counts those that bear on the score."
             found.append(table.problem(int(at[first]), f"{kind} judgments", cause, fix, warning=True))
     return found
 

@@ -285,3 +285,9 @@ def test_a_correction_must_name_what_was_released(cli, root, change, words):
     correct(root, FIX | change)
     said = cli("check", root, status=1).stderr
     assert "results/corrections.yml, line 1" in said and words in said
+
+
+def test_a_release_without_an_address_is_warned_of(cli, root):
+    assert "site_url" not in cli("release", "v2", root, "--date", "2026-07-01").stderr
+    edit(root / "mkdocs.yml", "site_url", "# site_url")
+    assert "There is no 'site_url'" in cli("release", "v3", root, "--date", "2026-07-02").stderr

@@ -57,3 +57,10 @@ def test_the_api_example_runs(capsys):
     code, shown = re.search(r"```python\n(.*?)```\s*```text\n(.*?)```", page("api.md"), re.DOTALL).groups()
     exec(code, {})
     assert capsys.readouterr().out == shown
+
+
+def test_every_link_in_the_manual_leads_to_a_file():
+    for path in (DOCS.parent / "README.md", *DOCS.rglob("*.md")):
+        prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", path.read_text(encoding="utf-8"))
+        targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
+        assert [target for target in targets if not (path.parent / target).exists()] == [], path
