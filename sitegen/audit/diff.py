@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from sitegen.audit.release import stubs
-from sitegen.charts.figures import number
+from sitegen.charts.figures import digits_to_tell, number
 from sitegen.config import corrections
 from sitegen.config.publication import RESULTS
 from sitegen.errors import Problems
@@ -127,7 +127,7 @@ def _standing(table: pd.DataFrame | None, column: str) -> dict[str, float]:
 def _arrow(old: float | None, new: float | None, decimals: int) -> str:
     """With as many decimals as it takes to show the change."""
     if old is not None and new is not None and abs(old - new) > changes.ROUNDING:
-        decimals = next(n for n in range(decimals, 7) if number(old, n) != number(new, n))
+        decimals = digits_to_tell(old, new, decimals)
     before, after = ("none" if value is None else number(value, decimals) for value in (old, new))
     return before if before == after else f"{before} → {after}"
 

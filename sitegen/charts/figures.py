@@ -35,6 +35,11 @@ def number(value: float, digits: int, *, signed: bool = False, near: float | Non
     return text if not text.strip("0.") else "−" + text if value < 0 else "+" + text if signed else text
 
 
+def digits_to_tell(old: float, new: float, least: int) -> int:
+    """The fewest decimals at which two different values of a table look different."""
+    return next(digits for digits in range(least, 7) if number(old, digits) != number(new, digits))
+
+
 class Row:
     """One row of a table. A row that the table lacks is false, and all its values are None."""
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from sitegen.charts.figures import number
+from sitegen.charts.figures import digits_to_tell, number
 from sitegen.config.corrections import Correction
 from sitegen.history import changes
 from sitegen.history.manifest import RELEASES
@@ -51,8 +51,7 @@ def _digits(row: dict[Any, Any]) -> int:
     """Enough to show that something changed."""
     pairs = [(row[f"{name}_old"], row[f"{name}_new"]) for name in changes.FIGURES]
     old, new = next(((a, b) for a, b in pairs if abs(a - b) > changes.ROUNDING), (0, 1))
-    least = 1 if abs(row["value_old"]) >= 10 else 2
-    return next(digits for digits in range(least, 7) if number(old, digits) != number(new, digits))
+    return digits_to_tell(old, new, 1 if abs(row["value_old"]) >= 10 else 2)
 
 
 def _side(row: dict[Any, Any], side: str, source: str) -> tuple[Markup, Markup]:

@@ -64,7 +64,7 @@ def test_a_risk_level_says_how_the_overall_top_two_compare(publish):
         rows += [f"{model},{level}{item},{level},{mean}" for model, mean in own.items() for item in range(12)]
     sentence = publish(rows, method=SCALE, slices={"risk": ["low", "high"]}).text(BOARD, "#risk-high dd")
     assert sentence.startswith("cedar has the highest score, 7.00")
-    assert "The evidence does not separate aster from birch." in sentence
+    assert sentence.endswith("The evidence does not separate aster from birch.")
 
 
 @pytest.mark.parametrize(

@@ -124,7 +124,7 @@ def _by_target(header: Json, samples: list[Record]) -> bool:
     return len(targets) > 1 and targets <= metrics and metrics.isdisjoint(STANDARD)
 
 
-def _headline(request: Request, header: Json, samples: list[Record]) -> list[Headline]:
+def _headline(request: Request, header: Json, samples: list[Record], cause: str) -> list[Headline]:
     """The one figure of a log's one scorer. Metrics named after a target are breakdowns."""
     scores = (header.get("results") or {}).get("scores") or []
     if len(scores) != 1 or any(map(_graded, samples)):
@@ -137,7 +137,6 @@ def _headline(request: Request, header: Json, samples: list[Record]) -> list[Hea
         return []
     # Custom metrics are often rounded to two places.
     tolerance = 1e-6 if standard else 0.005
-    cause = BY_TARGET if _by_target(header, samples) else CAUSE
     return [Headline(text_of(header["eval"]["model"]), figures[0], tolerance, cause, request.file.shown)]
 
 
@@ -148,6 +147,7 @@ def read(request: Request) -> list[Table]:
             fix = "Run it again, to the end, and without log_samples=False or --no-log-samples."
             raise request.refusal("empty file", "The log holds no samples.", fix)
         table = records.table(request, _rows(request, header, samples + _never_run(request, header, samples)))
-        table.shorthand, table.headlines = SHORTHAND, _headline(request, header, samples)
-        table.proposed = {"axis": "target"} if _by_target(header, samples) and "axis" not in table.columns else {}
+        by_target, table.shorthand = _by_target(header, samples), SHORTHAND
+        table.headlines = _headline(request, header, samples, BY_TARGET if by_target else CAUSE)
+        table.proposed = {"axis": "target"} if by_target and "axis" not in table.columns else {}
     return [table]
