@@ -9,6 +9,11 @@ from click.testing import CliRunner
 ROOT = Path(__file__).parent.parent
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Keeps bytes out of a test's id. Packed files hold the time, and parallel workers must agree on every id."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
