@@ -17,15 +17,17 @@ def _fitted(text: str, width: float, sizes: tuple[int, ...], most: int) -> tuple
 
 
 class Card:
-    def __init__(self, banner: str, warning: bool, kicker: str, source: str) -> None:
+    def __init__(self, banner: str, warning: bool, kicker: str, source: str, caution: str) -> None:
         self.banner, self.warning = banner, warning
         self.texts: list[tuple[Text, int]] = []
         self.strips: list[tuple[float, float, float, float, Axis, list[Mark]]] = []
         if banner:
             self._write(banner, MARGIN, 38, "banner", (26, 22, 18, 15))
         self.y = self._write(kicker, MARGIN, 112 if banner else 84, "kicker", (30, 26, 22))
+        self._write(caution, MARGIN, FOOT + 29, "flag", (22, 19))
+        first, step = (56, 27) if caution else (38, 30)
         for at, line in enumerate(source.split("\n", 1)):
-            self._write(line, MARGIN, FOOT + 38 + 30 * at, "soft", (22, 19, 16))
+            self._write(line, MARGIN, FOOT + first + step * at, "soft", (22, 19, 16))
 
     def _write(
         self, text: str, x: float, y: float, style: str, sizes: tuple[int, ...], width: float = INNER, most: int = 1

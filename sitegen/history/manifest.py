@@ -41,6 +41,7 @@ class Board(Stored):
     synthetic: bool
     models: dict[str, str]
     """Each model's id, and its name."""
+    method: str
 
 
 class Frozen(Stored):

@@ -33,6 +33,10 @@ FLAGS = {
 }
 
 
+def unit_of(method: str, measure: str) -> str:
+    return "%" if measure in RATES or (method == "change" and measure in ("score", "worst_of")) else ""
+
+
 class Board:
     def __init__(self, result: Result, edition: Edition) -> None:
         self.id, self.config, self.result, self.edition = result.id, result.config, result, edition
@@ -61,8 +65,7 @@ class Board:
             return next((digits for digits in range(least, most) if round(value, digits) == value), most), unit
         if table in ("agreement", "length") or measure in ("alpha", "gap", "judges_with_people", "people_alone"):
             return 2, ""
-        if self.method.name == "change" and measure in ("score", "worst_of"):
-            unit = "%"
+        unit = unit or unit_of(self.method.name, measure)
         if table in ("comparisons", "trend", "detectable", "favour") or column == "gain":
             return 1 if unit or self.high - self.low >= 50 else 2, ""
         return 1 if unit or self.high - self.low >= 50 else 2, unit

@@ -1,7 +1,7 @@
 """The image that a link to a benchmark or to a model's result shows. It travels alone, so it holds its caveats."""
 
 from sitegen.charts.card import Card
-from sitegen.pages import claims, text
+from sitegen.pages import claims, text, trust
 from sitegen.pages.board import Board
 
 
@@ -26,7 +26,7 @@ def _marks(board: Board) -> tuple[str, bool]:
 
 
 def of_board(board: Board) -> Card:
-    card = Card(*_marks(board), board.title, _source(board))
+    card = Card(*_marks(board), board.title, _source(board), trust.brief_cautions(board))
     card.finding(text.plain(claims.finding(board, figures=False)))
     rows, axis = [], board.strip(map(board.estimate, board.ranked))
     for model in board.ranked[: card.room]:
@@ -42,7 +42,8 @@ def of_board(board: Board) -> Card:
 
 
 def of_model(board: Board, model: str) -> Card:
-    card, score = Card(*_marks(board), board.title, _source(board)), board.estimate(model)
+    card = Card(*_marks(board), board.title, _source(board), trust.brief_cautions(board, model))
+    score = board.estimate(model)
     card.headline(board.name(model))
     about = [_interval(board, model), f"{board.measure_name('score')}, {board.scale}"]
     card.figure(text.plain(score.fig()), about, board.axis, board.axis.dot(score, hollow=model not in board.ranked))

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from sitegen.charts import card
 from sitegen.inference.schema import SHAPES
-from sitegen.pages import addresses, cards, text
+from sitegen.pages import addresses, cards, text, trust
 from sitegen.pages.board import Board
 from sitegen.pages.references import Reference
 from sitegen.pages.site import Site
@@ -54,7 +54,7 @@ def _downloads(board: Board) -> list[Download]:
 
 
 def _embed(site: Site, board: Board) -> str:
-    height = min(440 + 58 * len(board.models), 1000)
+    height = min(440 + 80 * len(trust.cautions(board)) + 58 * len(board.models), 1000)
     frame = '<iframe src="{}embed/" title="{}" width="100%" height="{}" style="border:0" loading="lazy"></iframe>'
     return str(Markup(frame).format(board.permalink(board.address), board.title, height))
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from markupsafe import Markup
 
 from sitegen.charts.figures import Row
-from sitegen.pages import text
+from sitegen.pages import text, trust
 from sitegen.pages.addresses import slug
 from sitegen.pages.board import Board
 from sitegen.pages.text import say, series
@@ -156,6 +156,8 @@ def _caveats(board: Board, model: str) -> Markup:
     parts = [funding.rstrip(".") + "."]
     if found := board.conflicts(model):
         parts.append("Conflict of interest: " + " ".join(found))
+    if doubts := trust.brief_cautions(board, model):
+        parts.append(doubts)
     if not board.config.peer_reviewed:
         parts.append(
             "Peer review is not stated." if board.config.peer_reviewed is None else "The work is not peer-reviewed."

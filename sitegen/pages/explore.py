@@ -6,7 +6,7 @@ from typing import Any
 
 from sitegen.charts.figures import Row
 from sitegen.inference.schema import FEW_CLUSTERS
-from sitegen.pages import addresses, overview
+from sitegen.pages import addresses, overview, trust
 from sitegen.pages.board import Board
 from sitegen.pages.site import Site
 from sitegen.pages.values import Job
@@ -28,6 +28,7 @@ def add(site: Site, board: Board) -> None:
         description=f"{board.banner} Compare the models on {board.title}, by axis and by slice.".strip(),
         head="".join(f'<script src="{addresses.url(name)}" defer></script>' for name in (PLOTLY, SCRIPT)),
         board=board,
+        cautions=trust.cautions(board),
         exhibits=list(filter(None, exhibits)),
         vocabulary=_vocabulary(board),
         few=overview.FEW,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from sitegen.charts.exhibit import Cell, Exhibit, Line
-from sitegen.pages import addresses, claims, text
+from sitegen.pages import addresses, claims, text, trust
 from sitegen.pages.addresses import slug, url
 from sitegen.pages.board import Board
 from sitegen.pages.site import Site
@@ -32,6 +32,7 @@ def add(site: Site) -> None:
         real=_suites(board for board in boards if not board.config.synthetic),
         synthetic=_suites(board for board in boards if board.config.synthetic),
         findings={board.id: claims.finding(board) for board in boards},
+        cautions={board.id: trust.brief_cautions(board) for board in boards},
     )
     description = "How to read intervals, ranks and harm rates, the limits of any benchmark, and reporting on suicide."
     site.page("reading/", "reading.html", "How to read these results", description=description)
@@ -84,7 +85,7 @@ def _across(model: str, boards: list[Board], name: str) -> Exhibit | None:
                 board.title,
                 [Cell.estimate(board.estimate(model)), Cell("not ranked") if rank["rank"] is None else place],
                 href=url(addresses.result(board.id, model)),
-                note=f"{kind}Scale {board.scale}; {board.dated}.",
+                note=f"{kind}Scale {board.scale}; {board.dated}. {trust.brief_cautions(board, model)}".strip(),
                 model=model,
                 anchor=board.id,
                 flags=board.flags(model),

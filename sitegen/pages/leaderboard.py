@@ -17,6 +17,7 @@ def add(site: Site, board: Board) -> None:
         for level in board.slices.get("risk", [])
         if len(board.standings("risk", level)) > 1
     }
+    cautions = trust.cautions(board)
     description = " ".join(
         filter(None, [board.banner, board.config.summary, text.plain(claims.finding(board, figures=False))])
     )
@@ -34,11 +35,11 @@ def add(site: Site, board: Board) -> None:
         history=list(filter(None, history)),
         waves=timeline.waves(site, board),
         findings=findings,
-        cautions=trust.cautions(board),
+        cautions=cautions,
         limits=claims.limits(board),
         citation=citing.citation(site, board),
     )
-    site.standalone(f"{board.address}embed/", "embed.html", board=board, table=table)
+    site.standalone(f"{board.address}embed/", "embed.html", board=board, table=table, cautions=cautions)
     for model in board.models:
         _model(site, board, model)
 

@@ -16,7 +16,7 @@ from sitegen.history.manifest import RELEASES
 from sitegen.history.record import Amendment
 from sitegen.history.store import Release
 from sitegen.pages import addresses, text
-from sitegen.pages.board import RATES
+from sitegen.pages.board import unit_of
 from sitegen.pages.site import Site
 from sitegen.version import RULES, VERSION
 
@@ -54,7 +54,7 @@ def _digits(row: dict[Any, Any]) -> int:
     return digits_to_tell(old, new, 1 if abs(row["value_old"]) >= 10 else 2)
 
 
-def _side(row: dict[Any, Any], side: str, source: str) -> tuple[Markup, Markup]:
+def _side(row: dict[Any, Any], side: str, source: str, method: str) -> tuple[Markup, Markup]:
     keys = ",".join(quote(row[f"model_{side}" if key == "model" else key], safe="") for key in changes.KEYS)
 
     def figure(column: str) -> Markup:
@@ -65,7 +65,7 @@ def _side(row: dict[Any, Any], side: str, source: str) -> tuple[Markup, Markup]:
         own = given is not None and not math.isnan(given) and round(value, int(given)) == value
         shown = number(value, int(given) if own else _digits(row))
         pattern = '<data value="{}" data-row="{}/estimates/{}/{}">{}</data>{}'
-        return text.say(pattern, value, source, keys, column, shown, "%" * (row["measure"] in RATES))
+        return text.say(pattern, value, source, keys, column, shown, unit_of(method, row["measure"]))
 
     low, high = figure("low"), figure("high")
     return figure("value"), text.say("{} to {}", low, high) if low and high else Markup()
@@ -84,15 +84,19 @@ def _changes(site: Site, amendment: Amendment, *, headline: bool) -> list[Change
     if not id or amendment.moved is None:
         return []
     rows = amendment.moved[changes.is_headline(amendment.moved) == headline]
-    names = release.manifest.benchmarks[id].models
+    was = release.manifest.benchmarks[id]
+    if successor:
+        method = successor.manifest.benchmarks.get(id, was).method
+    else:
+        method = site.boards[id].method.name if id in site.boards else was.method
     # A renamed model's two rows have different ids, so no one id is true of both.
     return [
         Change(
             row["model"] if row["model_old"] == row["model"] and row["model_new"] in ("", row["model"]) else "",
-            names.get(row["model_old"], row["model"]),
+            was.models.get(row["model_old"], row["model"]),
             _what(site, id, row),
-            _side(row, "old", f"{release.name}@{id}"),
-            _side(row, "new", f"{successor.name}@{id}" if successor else id),
+            _side(row, "old", f"{release.name}@{id}", was.method),
+            _side(row, "new", f"{successor.name}@{id}" if successor else id, method),
         )
         for row in (rows if headline else rows.head(MOST_ROWS + 1)).to_dict("records")
     ]

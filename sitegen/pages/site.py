@@ -13,7 +13,7 @@ from sitegen.charts import images
 from sitegen.charts.exhibit import Exhibit
 from sitegen.charts.layout import Picture
 from sitegen.errors import InputError, Problem
-from sitegen.pages import addresses, content, text
+from sitegen.pages import addresses, content, text, trust
 from sitegen.pages.board import FLAGS, Board
 from sitegen.pages.values import Edition, Job, Output, Page
 
@@ -131,7 +131,7 @@ class Site:
         models = dict.fromkeys(line.model for line in exhibit.lines if line.model and not flags)
         if tied := [board.name(model) for model in models if board.conflicts(model)]:
             notes.append(f"A conflict of interest is disclosed for {text.plain(text.series(tied, 12))}.")
-        source = " ".join([*notes, board.source])
+        source = " ".join(filter(None, [*notes, trust.brief_cautions(board), board.source]))
         return self.render("charts/picture.svg", picture=Picture(exhibit, source, board.banner))
 
     def png(self, address: str, svg: str) -> None:

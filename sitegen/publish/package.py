@@ -149,6 +149,7 @@ def _manifest(edition: Edition, hashes: Hashes) -> Manifest:
                 version=result.config.version,
                 synthetic=result.config.synthetic,
                 models={model: name(model) for model in models_of(result)},
+                method=result.config.method.name,
             )
             for id, result in edition.results.items()
         },

@@ -291,3 +291,26 @@ def test_a_release_without_an_address_is_warned_of(cli, root):
     assert "site_url" not in cli("release", "v2", root, "--date", "2026-07-01").stderr
     edit(root / "mkdocs.yml", "site_url", "# site_url")
     assert "There is no 'site_url'" in cli("release", "v3", root, "--date", "2026-07-02").stderr
+
+
+def test_a_corrected_share_keeps_its_percent_sign_even_once_the_method_has_changed(cli, tmp_path):
+    def rated(worse, method):
+        rows = [f"aster,p{n},5,{6 if n < worse else 4}" for n in range(4)]
+        write(tmp_path / "results/crisis/ratings.csv", "\n".join(["model,item,baseline,verdict", *rows]))
+        config = {"schema": 1, "title": "Symptoms", "version": "1", "synthetic": True, "sponsors": []}
+        write(tmp_path / "results/crisis/benchmark.yml", json.dumps(config | {"method": method, "sources": ["*.csv"]}))
+
+    def shown():
+        cli("build", tmp_path)
+        cli("verify", tmp_path / "site")
+        return [cell.get_text() for cell in page(tmp_path, "corrections").select_one("table").select("td b")]
+
+    publisher.start(tmp_path)
+    rated(1, "change")
+    cli("release", "v1", tmp_path, "--date", "2026-02-01")
+    correct(tmp_path, FIX)
+    rated(2, "change")
+    assert shown() == ["25.0%", "50.0%"]
+    # The mean of 6, 6, 4 and 4.
+    rated(2, {"name": "scale", "range": [0, 10]})
+    assert shown() == ["25.0%", "5.0"]

@@ -124,17 +124,22 @@ RUBRIC_EXAMPLE, CRISIS_EXAMPLE = "benchmarks/example-rubric/", "benchmarks/examp
 
 def test_a_judges_favour_stands_beside_its_makers_scores_only(showcase):
     """The example's generator makes the judge Aster 2 lenient towards the Aster models."""
-    for page in ("", "models/aster-1/", "models/aster-3/"):
+    for page in ("", "embed/", "explore/", "models/aster-1/", "models/aster-3/"):
         assert "As a judge, Aster 2 favours its own maker’s models" in showcase.text(RUBRIC_EXAMPLE + page, "#caveats")
     assert not showcase.page(f"{RUBRIC_EXAMPLE}models/birch-large/").select("#caveats")
+    for model, favoured in (("aster-1", True), ("birch-large", False)):
+        for page, part in ((f"{RUBRIC_EXAMPLE}models/{model}/", "#quote-overall"), (f"models/{model}/", "*")):
+            assert ("A judge was found to favour this maker’s models." in showcase.text(page, part)) == favoured
 
 
 @pytest.mark.parametrize(("second", "warned"), [(lambda n: n, False), (lambda n: 10 - n, True)])
 def test_poor_agreement_stands_beside_the_scores(publish, second, warned):
     rows = [f"aster,t{n},{rater},{value}" for n in range(10) for rater, value in (("a", n), ("b", second(n)))]
     site = publish(["model,item,rater,verdict", *rows], method={"name": "scale", "range": [0, 10]}, rater_key="k" * 16)
-    for page in (BOARD, ASTER):
-        assert ("The raters agree less than the benchmark asks" in site.text(page)) == warned
+    said = "The raters’ agreement is below the site’s threshold"
+    for page in ("", "models/aster/", BOARD, f"{BOARD}embed/", f"{BOARD}explore/", ASTER):
+        assert (said in site.text(page)) == warned
+    assert (said in site.text(ASTER, "#quote-overall")) == warned
 
 
 @pytest.mark.parametrize(("judges", "said"), [([], "Ranking by rater Holds"), (["a", "b"], "Judge bias Measured")])

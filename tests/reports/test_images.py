@@ -149,3 +149,13 @@ def test_a_file_that_is_no_font_is_passed_over(site, tmp_path):
     (tmp_path / "templates/fonts").mkdir(parents=True)
     Path(tmp_path / "templates/fonts/broken.ttf").write_bytes(b"not a font")
     assert images.png(chart(site), images.fonts(tmp_path)) == images.png(chart(site), site.fonts)
+
+
+@pytest.mark.parametrize("make", [chart, drawn, lambda site: drawn(site, "aster")])
+def test_an_image_says_when_the_raters_disagree(tmp_path, site, make):
+    rows = [("aster", f"t{n}", rater, value) for n in range(10) for rater, value in (("a", n), ("b", 10 - n))]
+    method = {"name": "scale", "range": [0, 10]}
+    split = publish(tmp_path, [("model", "item", "rater", "verdict"), *rows], method=method, slices={})
+    said = "The raters’ agreement is below the site’s threshold."
+    assert said in words(make(split))
+    assert said not in words(make(site))

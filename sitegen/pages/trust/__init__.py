@@ -6,9 +6,9 @@ from sitegen.pages.board import Board
 from sitegen.pages.text import say
 from sitegen.pages.trust import behaviour, ranking, raters
 from sitegen.pages.trust.check import Check, moved
-from sitegen.pages.trust.raters import cautions
+from sitegen.pages.trust.raters import brief_cautions, cautions
 
-__all__ = ["about_model", "cautions", "checks"]
+__all__ = ["about_model", "brief_cautions", "cautions", "checks"]
 
 
 def checks(board: Board) -> list[Check]:

@@ -99,24 +99,39 @@ def _tests(name: str, title: str, corner: str, about: str, rows: list[tuple[str,
     return Exhibit(name, title, corner, ["Estimate", "Adjusted p"], lines, about, note, axis)
 
 
-def _favouring(board: Board) -> dict[str, Markup]:
-    """Each judge that was found to favour its maker's models, and the sentence that says so."""
-    pattern = "As a judge, {} favours its own maker’s models, by {} points."
-    found = (row for row in board["favour"].where(found="yes") if row["value"] > 0)
-    return {row["rater"]: say(pattern, board.name(row["rater"]), row.stated()) for row in found}
+def _favouring(board: Board, model: str | None = None) -> dict[str, Markup]:
+    """Each judge that was found to favour its maker's models, or this model, and the sentence that says so."""
+    pattern, maker = "As a judge, {} favours its own maker’s models, by {} points.", model and board.developer(model)
+    return {
+        row["rater"]: say(pattern, board.name(row["rater"]), row.stated())
+        for row in board["favour"].where(found="yes")
+        if row["value"] > 0 and (model in (None, row["rater"]) or is_same(maker, board.developer(row["rater"])))
+    }
+
+
+def _poor_agreement(board: Board) -> Row | None:
+    overall = next(iter(board["agreement"]), None)
+    poor = overall and overall["alpha"] is not None and overall["alpha"] < board.config.agreement_threshold
+    return overall if poor else None
 
 
 def cautions(board: Board, model: str | None = None) -> list[Markup]:
     """The findings that undercut the scores themselves, and so belong beside them. For a model, those that touch it."""
-    maker = model and board.developer(model)
-    favouring = _favouring(board).items()
-    found = [said for judge, said in favouring if model in (None, judge) or is_same(maker, board.developer(judge))]
-    overall, threshold = next(iter(board["agreement"]), None), board.config.agreement_threshold
-    if overall and overall["alpha"] is not None and overall["alpha"] < threshold:
+    found = list(_favouring(board, model).values())
+    if overall := _poor_agreement(board):
         bar = board["parameters"].get(parameter="agreement_threshold").fig()
-        pattern = "The raters agree less than the benchmark asks: alpha is {}, against a threshold of {}."
-        found.append(say(pattern, overall.fig("alpha", near=threshold), bar))
+        pattern = "The raters’ agreement is below the site’s threshold: alpha is {}, against {}."
+        found.append(say(pattern, overall.fig("alpha", near=board.config.agreement_threshold), bar))
     return found
+
+
+def brief_cautions(board: Board, model: str | None = None) -> str:
+    """The same findings as plain text of a bounded length, for a quote, an image or a line in a list."""
+    found = (
+        (_favouring(board, model), f"A judge was found to favour {'this' if model else 'its own'} maker’s models."),
+        (_poor_agreement(board), "The raters’ agreement is below the site’s threshold."),
+    )
+    return " ".join(sentence for applies, sentence in found if applies)
 
 
 def _favour(board: Board) -> tuple[Markup, bool]:
