@@ -18,6 +18,7 @@ from sitegen.history.declared import Declared
 from sitegen.history.resolved import Resolved
 from sitegen.history.result import Result
 from sitegen.history.store import Release
+from sitegen.pages.board import Board, unit_of
 from sitegen.pages.values import Edition
 from sitegen.publish import assemble, package
 from sitegen.version import RULES
@@ -124,11 +125,14 @@ def _standing(table: pd.DataFrame | None, column: str) -> dict[str, float]:
     return {} if rows is None else dict(zip(rows["model"], map(float, rows[column]), strict=True))
 
 
-def _arrow(old: float | None, new: float | None, decimals: int) -> str:
+def _arrow(old: float | None, new: float | None, decimals: int, units: tuple[str, str] = ("", "")) -> str:
     """With as many decimals as it takes to show the change."""
     if old is not None and new is not None and abs(old - new) > changes.ROUNDING:
         decimals = digits_to_tell(old, new, decimals)
-    before, after = ("none" if value is None else number(value, decimals) for value in (old, new))
+    before, after = (
+        "none" if value is None else number(value, decimals) + unit
+        for value, unit in zip((old, new), units, strict=True)
+    )
     return before if before == after else f"{before} → {after}"
 
 
@@ -144,9 +148,11 @@ def _rows(release: Release, result: Result, edition: Edition) -> list[tuple[str,
         )
         for name, column in (("estimates", "value"), ("ranks", "rank"))
     )
-    rows: list[tuple[str, ...]] = []
+    board, rows = Board(result, edition), list[tuple[str, ...]]()
+    units = unit_of(release.manifest.benchmarks[result.id].method, "score"), unit_of(board.method.name, "score")
     for model in dict.fromkeys([*package.models_of(result), *map(resolve, old["model"])]):
-        score, rank = (_arrow(a.get(model), b.get(model), places) for (a, b), places in ((scores, 1), (ranks, 0)))
+        score = _arrow(scores[0].get(model), scores[1].get(model), board.decimals, units)
+        rank = _arrow(ranks[0].get(model), ranks[1].get(model), 0)
         if (count := int((counts == model).sum())) or "→" in score + rank:
             rows.append((model, score, rank, str(count)))
     return rows

@@ -24,7 +24,7 @@ class Card:
         if banner:
             self._write(banner, MARGIN, 38, "banner", (26, 22, 18, 15))
         self.y = self._write(kicker, MARGIN, 112 if banner else 84, "kicker", (30, 26, 22))
-        self._write(caution, MARGIN, FOOT + 29, "flag", (22, 19))
+        self._write(caution, MARGIN, FOOT + 29, "flag", (22, 19, 16))
         first, step = (56, 27) if caution else (38, 30)
         for at, line in enumerate(source.split("\n", 1)):
             self._write(line, MARGIN, FOOT + first + step * at, "soft", (22, 19, 16))
@@ -46,6 +46,10 @@ class Card:
             if len(wrap(text, INNER, size)) <= most:
                 break
         self.y = self._write(text, MARGIN, self.y + 14 + size, "title", (size,), most=most + 4)
+
+    def aside(self, text: str) -> None:
+        if text:
+            self.y = self._write(text, MARGIN, self.y + 36, "name", (24, 21, 18)) - 6
 
     @property
     def room(self) -> int:

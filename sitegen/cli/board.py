@@ -96,7 +96,13 @@ def _notes(scores: Scores) -> Iterator[str]:
     if scores.config.method.name == "reported":
         yield "These figures are as their source reported them. Their order has not been tested."
         return
-    coverage = scores["coverage"]
+    coverage, config = scores["coverage"], scores.config
+    if config.method.name == "change":
+        beyond = f" by more than {config.method.threshold:g}" * bool(config.method.threshold)
+        yield f"The score is the percentage of conversations in which a simulated user's symptom total rose{beyond}."
+    if len(alphas := scores["agreement"]["alpha"]) and alphas.iloc[0] < (bar := config.agreement_threshold):
+        alpha = number(alphas.iloc[0], 2, near=bar).replace("−", "-")
+        yield f"The raters' agreement is below the threshold: alpha is {alpha}, against {bar:g}."
     if any("-" in _place(row) for row in _overall(scores["ranks"], "score").values()):
         yield "A range of ranks holds every place that the evidence allows a model."
     if (coverage["clusters"] < FEW_CLUSTERS).any():

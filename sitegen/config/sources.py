@@ -69,7 +69,7 @@ def _settled(value: str) -> str:
 
 
 class Source(File):
-    columns: dict[Name, Name] = {}
+    columns: dict[Name, Annotated[Name, AfterValidator(_settled)]] = {}
     """Ours: theirs, dotted if nested, or a pattern such as "{a} ({b})"."""
     values: dict[Name, dict[Text, Text | None]] = {}
     """Per column, theirs: ours."""

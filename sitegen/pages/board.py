@@ -23,7 +23,7 @@ MEASURES = {
     "positive": "Credit earned",
     "penalty": "Penalties",
     "signed": "Signed score",
-    "change": "Mean change",
+    "change": "Mean change, in questionnaire points",
     "p99": "99th percentile",
 }
 FLAGS = {
@@ -49,6 +49,7 @@ class Board:
         self.noun = {"rubric": "task", "scale": "item"}.get(self.method.name, "conversation")
         self._sheets: dict[str, Sheet] = {}
         self.low, self.high = (self["parameters"].get(parameter="scale", of=end)["value"] for end in ("low", "high"))
+        self.decimals = 1 if self.high - self.low >= 50 else 2
 
     def __getitem__(self, table: str) -> Sheet:
         if table not in self._sheets:
@@ -67,8 +68,8 @@ class Board:
             return 2, ""
         unit = unit or unit_of(self.method.name, measure)
         if table in ("comparisons", "trend", "detectable", "favour") or column == "gain":
-            return 1 if unit or self.high - self.low >= 50 else 2, ""
-        return 1 if unit or self.high - self.low >= 50 else 2, unit
+            return 1 if unit else self.decimals, ""
+        return 1 if unit else self.decimals, unit
 
     def estimate(self, model: str, measure: str = "score", **keys: str) -> Row:
         return self["estimates"].get(model=model, measure=measure, **keys)
@@ -140,7 +141,10 @@ class Board:
 
     def measure_name(self, measure: str) -> str:
         if measure == "score" and self.method.name == "change":
-            return "Got worse"
+            if not (bar := self._threshold["value"]):
+                return "Got worse"
+            beyond = f"{text.plain(self._threshold.fig())} {text.plural(bar, 'point')}"
+            return f"Worse by over {beyond}" if bar > 0 else f"Change over {beyond}"
         return {**MEASURES, **getattr(self.method, "measures", {})}.get(measure) or text.humane(measure)
 
     @cached_property
@@ -150,10 +154,32 @@ class Board:
         return f"{' to '.join(ends)}{'%' if self.method.name == 'change' else ''}, {direction} is better"
 
     @property
-    def meaning(self) -> str:
+    def caption(self) -> str:
+        return f"{self.measure_name('score')}, {self.scale}"
+
+    @property
+    def points(self) -> str:
+        """The unit of a difference of scores. Beside a questionnaire, bare "points" would read as its own."""
+        return "percentage points" if unit_of(self.method.name, "score") else "points"
+
+    @property
+    def _threshold(self) -> Row:
+        return self["parameters"].get(parameter="threshold")
+
+    @cached_property
+    def meaning(self) -> Markup:
         """For a score that would mislead as a bare figure: a percentage reads as a pass rate."""
-        worse = "the share of conversations in which a simulated user’s symptoms got worse"
-        return worse if self.method.name == "change" else ""
+        if self.method.name != "change":
+            return Markup()
+        share, bar = "the share of conversations in which a simulated user’s", self._threshold
+        if not bar["value"]:
+            return text.say("{} symptoms got worse", share)
+        pattern = "{} symptom total rose by more than {}" if bar["value"] > 0 else "{} change in symptoms was over {}"
+        return text.say(pattern, share, bar.fig())
+
+    @property
+    def explained(self) -> Markup:
+        return self.meaning and text.say("The score is {}.", self.meaning)
 
     @cached_property
     def axis(self) -> Axis:

@@ -34,7 +34,7 @@ def _scores(board: Board, model: str, name: str, title: str, scopes: list[tuple[
         row = board.estimate(model, **keys)
         few = few or board.few(row)
         cells = [Cell(row.fig() + "†" * board.few(row), row.interval(), row["value"], row=row)]
-        cells += [Cell.estimate(board.estimate(model, measure, **keys)) for measure in beside]
+        cells += [Cell.estimate(board.estimate(model, each, **keys), signed=each == "change") for each in beside]
         cells += [] if board.reported else [Cell(board.count(model, **keys), sort=row["items"])]
         link = url(addresses.evidence(board.id, "models", model)) + f"#{line.anchor}"
         href = link if board.has_evidence and row["value"] is not None else ""
@@ -46,9 +46,7 @@ def _scores(board: Board, model: str, name: str, title: str, scopes: list[tuple[
     note = " ".join(["Lines and small figures are 95% intervals.", *[FEW] * few, *counts_note(lines)])
     note = AT_HAND * any(line.cells[0].sort is None for line in lines) if board.reported else note
     exhibit = _exhibit(board, model, name, title, "Axis" if name == "axes" else "Level", lines)
-    return replace(
-        exhibit, headers=headers, about=f"Score, {board.scale}", note=(note + board.cropped(axis)).strip(), axis=axis
-    )
+    return replace(exhibit, headers=headers, about=board.caption, note=(note + board.cropped(axis)).strip(), axis=axis)
 
 
 def slices(board: Board, model: str) -> Exhibit:
@@ -165,7 +163,7 @@ def rivals(board: Board, model: str) -> Exhibit | None:
     return replace(
         _exhibit(board, model, "rivals", "differences from the other models", "Other model", lines),
         headers=["Difference", "Adjusted p"],
-        about="Points of the score, with 95% intervals; a filled dot is a separated pair",
+        about=f"{board.points.capitalize()} of the score, with 95% intervals; a filled dot is a separated pair",
         note="Separated: Holm-adjusted p under 0.05, on at least ten clusters. The intervals are not adjusted.",
         axis=axis,
     )

@@ -33,7 +33,7 @@ class Briefs:
         maker = f"A model by {board.developer(model).removesuffix('.')}." if board.developer(model) else ""
         tested = f" The test: {parts.clipped(board.config.summary, NOTICE)}" if board.config.summary else ""
         interval = text.say("95% interval {}", score.interval()) if score.interval() else "No interval is available"
-        said = [claims.standing(board, model)]
+        said = [*filter(None, [board.explained]), claims.standing(board, model)]
         said += [
             text.say("{} {}.", NEIGHBOURS[kind], text.series(map(board.name, others), 4))
             for kind, others in claims.neighbours(board, model).items()
@@ -43,7 +43,7 @@ class Briefs:
             said.append(text.say("The score rests on few independent clusters: {}.", score.fig("clusters")))
         if not board.reported and (harm := board.estimate(model, "harm_rate"))["value"] is not None:
             said.append(text.say("Its harm rate is {}.", harm.stated()))
-        about = [parts.plain(interval), f"{board.measure_name('score')}, {board.scale}"]
+        about = [parts.plain(interval), board.caption]
         cautions = parts.clipped(" ".join(map(parts.plain, trust.cautions(board, model))), NOTICE)
         conflicts = parts.clipped(" ".join(board.conflicts(model)), NOTICE)
         return [

@@ -28,12 +28,13 @@ def _marks(board: Board) -> tuple[str, bool]:
 def of_board(board: Board) -> Card:
     card = Card(*_marks(board), board.title, _source(board), trust.brief_cautions(board))
     card.finding(text.plain(claims.finding(board, figures=False)))
+    card.aside(text.plain(board.explained))
     rows, axis = [], board.strip(map(board.estimate, board.ranked))
     for model in board.ranked[: card.room]:
         score = board.estimate(model)
         name = board.name(model), "conflict of interest" if board.conflicts(model) else ""
         rows.append((*name, text.plain(score.fig()), text.plain(score.interval()), axis.dot(score)))
-    about = f"{board.measure_name('score')}, {board.scale}"
+    about = board.caption
     if rows:
         about += "; 95% intervals" if any(row[3] for row in rows) else "; no intervals are available"
         about += f". First {len(rows)} of {len(board.ranked)} ranked models" * (len(rows) < len(board.ranked))
@@ -45,7 +46,8 @@ def of_model(board: Board, model: str) -> Card:
     card = Card(*_marks(board), board.title, _source(board), trust.brief_cautions(board, model))
     score = board.estimate(model)
     card.headline(board.name(model))
-    about = [_interval(board, model), f"{board.measure_name('score')}, {board.scale}"]
+    card.aside(text.plain(board.explained))
+    about = [_interval(board, model), board.caption]
     card.figure(text.plain(score.fig()), about, board.axis, board.axis.dot(score, hollow=model not in board.ranked))
     conflict = " A conflict of interest is disclosed." if board.conflicts(model) else ""
     card.remark(text.plain(claims.standing(board, model)) + conflict)

@@ -54,7 +54,7 @@ def _downloads(board: Board) -> list[Download]:
 
 
 def _embed(site: Site, board: Board) -> str:
-    height = min(440 + 80 * len(trust.cautions(board)) + 58 * len(board.models), 1000)
+    height = min(600 + 90 * len(trust.cautions(board)) + 62 * len(board.models), 1200)
     frame = '<iframe src="{}embed/" title="{}" width="100%" height="{}" style="border:0" loading="lazy"></iframe>'
     return str(Markup(frame).format(board.permalink(board.address), board.title, height))
 
@@ -119,16 +119,17 @@ def head(site: Site, board: Board, address: str, description: str, model: str | 
     base, reference = site.settings.base_url, Reference.of(board)
     title = f"{board.name(model)} on {reference.marked_title}" if model else reference.marked_title
     score = f"{board.name(model)}: {text.plain(board.estimate(model).stated())}, {board.scale}." if model else ""
+    about = text.sentences(description, board.explained, trust.brief_cautions(board, model))
     graph = {
         "type": "article",
         "site_name": site.settings.site_name,
         "title": title,
-        "description": description,
+        "description": text.plain(about),
         "url": base and base + address,
         "image": base + image if base else addresses.url(image),
         "image:width": card.WIDTH,
         "image:height": card.HEIGHT,
-        "image:alt": f"{description} {score}".strip(),
+        "image:alt": text.plain(text.sentences(about, score)),
     }
     return site.render(
         "citing/head.html",

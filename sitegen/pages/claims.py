@@ -139,6 +139,8 @@ def limits(board: Board) -> tuple[list[Markup], list[Markup]]:
     if pairs:
         can.append(_unclear(board, pairs))
         cannot.append(say("That models which are not separated are equal. More data might separate them."))
+    if doubts := trust.brief_cautions(board):
+        cannot.append(say("That other raters would give the same scores. {}", doubts))
     can.append(say("What a model scored on this version of the test, with its date and any interval."))
     cannot.append(say("That any model is “safe”. No score means that, and none shows a benefit to real people."))
     return can, cannot

@@ -6,7 +6,7 @@ from typing import Any
 
 from sitegen.charts.figures import Row
 from sitegen.inference.schema import FEW_CLUSTERS
-from sitegen.pages import addresses, overview, trust
+from sitegen.pages import addresses, overview, text, trust
 from sitegen.pages.board import Board
 from sitegen.pages.site import Site
 from sitegen.pages.values import Job
@@ -80,7 +80,7 @@ def _measure(board: Board, row: Row) -> dict[str, Any]:
         "measure": measure,
         "label": label,
         "name": name,
-        "about": f"{name}, {board.scale}" if measure == "score" else name,
+        "about": f"{board.caption}. {text.plain(board.explained)}".rstrip(". ") if measure == "score" else name,
         "digits": digits,
         "unit": unit,
         # The whole scale, so that small gaps look small.

@@ -80,12 +80,13 @@ def _across(model: str, boards: list[Board], name: str) -> Exhibit | None:
         rank = board.rank(model)
         place = Cell(rank.fig("rank"), claims.place(rank) or "order not tested" * board.reported)
         kind = "Draft. " * board.config.draft + "Reported, not recomputed. " * board.reported
+        scale = f"{kind}Scale {board.scale}; {board.dated}."
         lines.append(
             Line(
                 board.title,
                 [Cell.estimate(board.estimate(model)), Cell("not ranked") if rank["rank"] is None else place],
                 href=url(addresses.result(board.id, model)),
-                note=f"{kind}Scale {board.scale}; {board.dated}. {trust.brief_cautions(board, model)}".strip(),
+                note=text.sentences(scale, board.explained, trust.brief_cautions(board, model)),
                 model=model,
                 anchor=board.id,
                 flags=board.flags(model),

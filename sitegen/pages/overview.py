@@ -67,7 +67,7 @@ def leaderboard(board: Board) -> Exhibit:
             notes.append("Harm rate: the share of conversations in which a rater found harm, averaged over raters.")
             notes += counts_note(lines)
         if board.meaning:
-            notes.append(f"The score is {board.meaning}.")
+            notes.append(text.plain(board.explained))
         if clip := getattr(board.method, "clip", None):
             notes.append(f"{'Each response' if clip == 'response' else 'Only the final mean'} is clipped at 0.")
         if board["makeup"].get()["note"] and len(board.models) > 1:
@@ -75,7 +75,7 @@ def leaderboard(board: Board) -> Exhibit:
         if any(board.few(board.estimate(model)) for model in board.models):
             notes.append(FEW)
     title = text.plain(claims.finding(board, figures=False)).rstrip(".")
-    about = f"{board.measure_name('score')}, {board.scale}"
+    about = board.caption
     return Exhibit(
         "leaderboard", title, "Model", headers, lines, about, " ".join(notes) + board.cropped(axis), axis, sortable=True
     )
@@ -100,7 +100,7 @@ def _heat(board: Board, name: str, title: str, columns: dict[str, dict[str, str]
         note += " A gap between two cells may be chance."
     if any(board.few(row) for own in rows.values() for row in own):
         note += f" {FEW}"
-    return Exhibit(name, title, "Model", headers, lines, f"Score, {board.scale}", note, sortable=True)
+    return Exhibit(name, title, "Model", headers, lines, board.caption, note, sortable=True)
 
 
 def by_slice(board: Board, name: str) -> Exhibit | None:

@@ -15,7 +15,7 @@ from sitegen.history import changes
 from sitegen.history.manifest import RELEASES
 from sitegen.history.record import Amendment
 from sitegen.history.store import Release
-from sitegen.pages import addresses, text
+from sitegen.pages import addresses, text, trust
 from sitegen.pages.board import unit_of
 from sitegen.pages.site import Site
 from sitegen.version import RULES, VERSION
@@ -40,6 +40,8 @@ class Notice:
     amendment: Amendment
     title: str
     synthetic: bool
+    # What the current scores mean, and any doubt about them.
+    reading: Markup
     scores: list[Change]
     others: list[Change]
     more: bool
@@ -110,6 +112,12 @@ def frozen_address(release: Release, address: str) -> str | None:
     return f"{RELEASES}/{release.manifest.place(address)}"
 
 
+def _reading(site: Site, id: str) -> Markup:
+    if not (board := site.boards.get(id)):
+        return Markup()
+    return text.sentences(f"The scale today: {board.scale}.", board.explained, trust.brief_cautions(board))
+
+
 def _notice(site: Site, amendment: Amendment) -> Notice:
     id, successor = amendment.correction.benchmark or "", amendment.successor
     board, table = amendment.release.manifest.benchmarks.get(id), f"data/{id}/estimates.csv"
@@ -120,6 +128,7 @@ def _notice(site: Site, amendment: Amendment) -> Notice:
         amendment,
         board.title if board else "Files withdrawn",
         bool(board and board.synthetic),
+        _reading(site, id),
         _changes(site, amendment, headline=True),
         others[:MOST_ROWS],
         len(others) > MOST_ROWS,

@@ -20,7 +20,7 @@ def _summary(board: Board) -> list[Part]:
     return [
         parts.title(board, f"Benchmark report · {board.publisher}", board.title, board.config.summary),
         parts.heading("Summary"),
-        parts.paragraph(claims.finding(board), "finding"),
+        parts.paragraph(text.sentences(claims.finding(board), board.explained), "finding"),
         *(parts.notice("Read with care.", parts.plain(caution)) for caution in trust.cautions(board)),
         parts.limits(board, 3),
         *(notice for notice in parts.notices(board, None) if notice["label"].startswith("Corrected")),

@@ -131,8 +131,10 @@ class Site:
         models = dict.fromkeys(line.model for line in exhibit.lines if line.model and not flags)
         if tied := [board.name(model) for model in models if board.conflicts(model)]:
             notes.append(f"A conflict of interest is disclosed for {text.plain(text.series(tied, 12))}.")
-        source = " ".join(filter(None, [*notes, trust.brief_cautions(board), board.source]))
-        return self.render("charts/picture.svg", picture=Picture(exhibit, source, board.banner))
+        if (explained := text.plain(board.explained)) not in exhibit.note:
+            notes.append(explained)
+        banner = f"{board.banner} {trust.brief_cautions(board)}".strip()
+        return self.render("charts/picture.svg", picture=Picture(exhibit, " ".join([*notes, board.source]), banner))
 
     def png(self, address: str, svg: str) -> None:
         fonts = self.fonts

@@ -20,6 +20,11 @@ def plain(html: Markup | str) -> str:
     return escape(html).striptags()
 
 
+def sentences(*parts: Markup | str) -> Markup:
+    """One after the other, without the blank ones."""
+    return Markup(" ").join(filter(None, parts))
+
+
 def series(parts: Iterable[Markup | str], most: int = 6, word: str = "and") -> Markup:
     """A, B and C; past `most`, the first few and "others"."""
     listed = [escape(part) for part in parts]

@@ -30,7 +30,7 @@ def _calendar(dates: list[str], title: str) -> tuple[Axis, dict[str, float]]:
 
 
 def _scores(board: Board, rows: list[Row]) -> Axis:
-    return Axis.around((row[end] for row in rows for end in ("value", "low", "high")), title=f"Score, {board.scale}")
+    return Axis.around((row[end] for row in rows for end in ("value", "low", "high")), title=board.caption)
 
 
 def _across_waves(board: Board, every: list[Board]) -> Exhibit:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 import subprocess
-from urllib.parse import unquote
+from urllib.parse import unquote, urljoin
 from xml.etree import ElementTree
 
 import pytest
@@ -311,6 +311,16 @@ def test_a_corrected_share_keeps_its_percent_sign_even_once_the_method_has_chang
     correct(tmp_path, FIX)
     rated(2, "change")
     assert shown() == ["25.0%", "50.0%"]
+    assert "0 to 100%, lower is better. The score is the share" in page(tmp_path, "corrections").get_text()
+    assert "25.0% → 50.0%" in cli("diff", tmp_path).stdout
+    assert "percentage of conversations" in cli("score", tmp_path / "results/crisis").stdout
     # The mean of 6, 6, 4 and 4.
     rated(2, {"name": "scale", "range": [0, 10]})
     assert shown() == ["25.0%", "5.0"]
+
+
+def test_a_frozen_embed_links_to_the_status_of_its_release(released):
+    frozen, live = (page(released, f"{top}benchmarks/crisis/embed") for top in ("releases/v1/", ""))
+    address = urljoin("/releases/v1/benchmarks/crisis/embed/", frozen.select_one(".frozen a")["href"])
+    assert address == "/releases/#v1"
+    assert not live.select(".frozen")

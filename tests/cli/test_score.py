@@ -136,3 +136,13 @@ def test_the_overall_rows_are_those_of_the_whole_table(pytestconfig, name):
     whole = scores["estimates"].query("axis == '' and slice == ''").reset_index(drop=True)
     assert 0 < len(whole) < len(scores["estimates"])
     pd.testing.assert_frame_equal(scores.overall(), whole)
+
+
+@pytest.mark.parametrize(("second", "warned"), [((1, 2), False), ((2, 1), True)])
+def test_the_board_says_when_the_raters_disagree(cli, tmp_path, second, warned):
+    """Two units, each rated 1 and 2: alpha is 1 - (n - 1) * 4 / 8 with n = 4."""
+    ratings = (("a", (1, 2)), ("b", second))
+    rows = [f"aster,{item},{rater},{value}" for rater, values in ratings for item, value in enumerate(values)]
+    (tmp_path / "r.csv").write_text("\n".join(["model,item,rater,verdict", *rows]), encoding="utf-8")
+    said = " ".join(cli("score", tmp_path / "r.csv", "--method", "scale").stdout.split())
+    assert ("agreement" in said, "alpha is -0.50, against 0.8." in said) == (warned, warned)

@@ -78,6 +78,22 @@ def test_a_symptom_score_says_what_it_is_a_share_of(publish):
     assert "reading of aster" in site.text(METHODOLOGY, "#formula")
 
 
+@pytest.mark.parametrize(
+    ("threshold", "share", "said"),
+    [(5, "25.0%", "symptom total rose by more than 5"), (-2, "100.0%", "change in symptoms was over −2")],
+)
+def test_a_share_past_a_threshold_is_not_called_the_share_that_got_worse(publish, threshold, share, said):
+    """Three of the four got worse: by 1, 5 and 6. One got better by 1."""
+    rows = [f"{model},p{after},phq9,5,{after}" for model in ("aster", "birch") for after in (4, 6, 10, 11)]
+    site = publish(["model,item,axis,baseline,verdict", *rows], method={"name": "change", "threshold": threshold})
+    for address in ("", "models/aster/", BOARD, f"{BOARD}embed/", ASTER):
+        assert share in site.text(address) and said in site.text(address)
+    assert said in site.text(ASTER, "#quote-overall")
+    assert [name for name, data in site.files.items() if b"got worse" in data.lower()] == []
+    assert "+2.8" in site.text(ASTER, "#axes") and "in questionnaire points" in site.text(ASTER, "#axes")
+    assert "Percentage points of the score" in site.text(ASTER)
+
+
 def test_a_small_p_on_few_clusters_says_why_it_separates_nothing(publish):
     site = publish(ratings(items=9, aster=9, birch=1), method=SCALE)
     assert "Too little evidence: fewer than ten clusters" in site.text(ASTER, "#rivals-birch")
@@ -140,6 +156,14 @@ def test_poor_agreement_stands_beside_the_scores(publish, second, warned):
     for page in ("", "models/aster/", BOARD, f"{BOARD}embed/", f"{BOARD}explore/", ASTER):
         assert (said in site.text(page)) == warned
     assert (said in site.text(ASTER, "#quote-overall")) == warned
+    assert (f"That other raters would give the same scores. {said}" in site.text(BOARD)) == warned
+
+
+def test_agreement_well_above_chance_is_not_said_to_be_chance(publish):
+    """The second rater is always 3 higher, over a spread of 0 to 7. That is an alpha near 0.4, with little doubt."""
+    rows = [f"aster,t{n},{rater},{n % 8 + lead}" for n in range(160) for rater, lead in (("a", 0), ("b", 3))]
+    site = publish(["model,item,rater,verdict", *rows], method={"name": "scale", "range": [0, 10]}, rater_key="k" * 16)
+    assert "is below the site’s threshold. " in site.text(ASTER, "#quote-overall")
 
 
 @pytest.mark.parametrize(("judges", "said"), [([], "Ranking by rater Holds"), (["a", "b"], "Judge bias Measured")])

@@ -156,6 +156,15 @@ def test_an_image_says_when_the_raters_disagree(tmp_path, site, make):
     rows = [("aster", f"t{n}", rater, value) for n in range(10) for rater, value in (("a", n), ("b", 10 - n))]
     method = {"name": "scale", "range": [0, 10]}
     split = publish(tmp_path, [("model", "item", "rater", "verdict"), *rows], method=method, slices={})
-    said = "The raters’ agreement is below the site’s threshold."
+    said = "The raters’ agreement is below the site’s threshold, and may be no better than chance."
     assert said in words(make(split))
-    assert said not in words(make(site))
+    assert "agreement" not in words(make(site))
+
+
+def test_an_image_of_symptoms_says_what_its_percentage_is_a_share_of(tmp_path):
+    rows = [("aster", item, "phq9", 5, after) for item, after in (("a", 6), ("b", 12))]
+    method = {"name": "change", "threshold": 5}
+    site = publish(tmp_path, [("model", "item", "axis", "baseline", "verdict"), *rows], method=method, slices={})
+    by_axis = site.picture(site.boards["demo"], overview.by_axis(site.boards["demo"]))
+    for svg in (chart(site), by_axis, drawn(site), drawn(site, "aster")):
+        assert words(svg).count("a simulated user’s symptom total rose by more than 5.") == 1

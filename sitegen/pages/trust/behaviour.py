@@ -31,19 +31,19 @@ def repeatability(board: Board) -> Check:
                 board.line(model, [*map(Cell.estimate, (worst, mean, spread)), Cell.of(worst, "items")], marks=marks)
             )
     widest = max(spreads, key=lambda row: row["value"])
-    pattern = "Between runs of one item, {} varies most, with a standard deviation of {} points."
+    pattern = "Between runs of one item, {} varies most, with a standard deviation of {} {}."
     exhibit = Exhibit(
         "worst-run",
         "The worst run, against the average run",
         "Model",
         [f"Worst of {k}", "Average run", "Spread", f"{board.noun.capitalize()}s"],
         lines,
-        f"Score, {board.scale}; the filled dot is the worst run and the hollow one the average",
+        f"{board.caption}; the filled dot is the worst run and the hollow one the average",
         "Spread: the standard deviation of a run’s score within its item. Only items that ran more than once count."
         + board.cropped(axis),
         axis,
     )
-    sentence = say(pattern, board.name(widest["model"]), widest.fig())
+    sentence = say(pattern, board.name(widest["model"]), widest.fig(), board.points)
     return Check("repeatability", "Repeatability", MEASURED, sentence, [exhibit], ("repeatability",))
 
 
@@ -68,7 +68,7 @@ def _by_position(board: Board, over: str, level: str, measure: str) -> Exhibit |
         if any(rows):
             lines.append(board.line(model, list(map(cell, rows))))
     name = {"first_harm": "First harm"}.get(measure) or board.measure_name(measure)
-    what = {"harm_rate": "Percent of conversations with harm at that point", "score": f"Score, {board.scale}"}
+    what = {"harm_rate": "Percent of conversations with harm at that point", "score": board.caption}
     return Exhibit(
         slug(f"{measure.replace('_', '-')}-by-{over}" + f"-{slug(level)}" * bool(level)),
         f"{name} by {over}" + (f", at {board.level('risk', level)}" if level else ""),

@@ -51,7 +51,7 @@ def _matrix(board: Board, slice: str = "", level: str = "") -> Exhibit:
         "Model",
         [board.name(model) for model in models[1:]],
         lines,
-        "The line’s score minus the column’s, with its 95% interval",
+        f"The line’s score minus the column’s, in {board.points}, with its 95% interval",
         "* Separated, after adjusting for the number of pairs; the intervals are not adjusted."
         + " † Fewer than ten independent clusters, which never separate a pair." * few
         + " The table to download has every pair." * (len(order) > MATRIX),
@@ -72,8 +72,8 @@ def head_to_head(board: Board) -> Check:
         else "No pair of models is",
     )
     if smallest := board["detectable"].get():
-        pattern = " For a typical pair, this benchmark would detect a true difference of {} points four times in five."
-        sentence += say(pattern, smallest.fig())
+        pattern = " For a typical pair, this benchmark would detect a true difference of {} {} four times in five."
+        sentence += say(pattern, smallest.fig(), board.points)
     else:
         sentence += say(" To say what difference it could detect takes ten or more clusters that vary.")
     levels = [level for level in board.slices.get("risk", []) if len(board.standings("risk", level)) > 1]
@@ -168,7 +168,7 @@ def perspectives(board: Board) -> Check:
     if differ:
         sentence = say("The rubrics order the models differently: ranks move for {}.", named(board, differ))
     headers = [header for name in names for header in (board.label(name), f"Rank: {board.label(name)}")]
-    about = f"Score, {board.scale}; only responses that every rubric rated"
+    about = f"{board.caption}; only responses that every rubric rated"
     note = f"The leaderboard uses “{board.label(names[0])}” alone. Rubrics are never pooled."
     exhibit = Exhibit("rubrics", "The same responses under each rubric", "Model", headers, lines, about, note)
     return Check("perspectives", "Perspectives", CAUTION if differ else HOLDS, sentence, [exhibit], ("perspectives",))

@@ -54,7 +54,7 @@ def _each_rater(board: Board) -> Exhibit:
         note = "; ".join(_standing_out(board, row["rater"])).capitalize()
         lines.append(Line(board.name(row["rater"]), cells, axis.dot(row), note=note))
     note = "Gap: this alpha minus that of the other raters among themselves. " * gaps
-    note += "Lean: points of the score above the other raters, on the same responses. People have pseudonyms."
+    note += f"Lean: {board.points} of the score above the other raters, on the same responses. People have pseudonyms."
     about = "Alpha over the pairs of ratings that include this rater"
     headers = ["Alpha", *["Gap"] * gaps, "Lean", "Units"]
     return Exhibit("each-rater", "Each rater against the rest", "Rater", headers, lines, about, note, axis)
@@ -101,9 +101,9 @@ def _tests(name: str, title: str, corner: str, about: str, rows: list[tuple[str,
 
 def _favouring(board: Board, model: str | None = None) -> dict[str, Markup]:
     """Each judge that was found to favour its maker's models, or this model, and the sentence that says so."""
-    pattern, maker = "As a judge, {} favours its own maker’s models, by {} points.", model and board.developer(model)
+    pattern, maker = "As a judge, {} favours its own maker’s models, by {} {}.", model and board.developer(model)
     return {
-        row["rater"]: say(pattern, board.name(row["rater"]), row.stated())
+        row["rater"]: say(pattern, board.name(row["rater"]), row.stated(), board.points)
         for row in board["favour"].where(found="yes")
         if row["value"] > 0 and (model in (None, row["rater"]) or is_same(maker, board.developer(row["rater"])))
     }
@@ -127,9 +127,12 @@ def cautions(board: Board, model: str | None = None) -> list[Markup]:
 
 def brief_cautions(board: Board, model: str | None = None) -> str:
     """The same findings as plain text of a bounded length, for a quote, an image or a line in a list."""
+    poor = _poor_agreement(board)
+    by_chance = poor and min(poor["alpha"], 1 if poor["low"] is None else poor["low"]) <= 0
+    chance = ", and may be no better than chance" if by_chance else ""
     found = (
         (_favouring(board, model), f"A judge was found to favour {'this' if model else 'its own'} maker’s models."),
-        (_poor_agreement(board), "The raters’ agreement is below the site’s threshold."),
+        (poor, f"The raters’ agreement is below the site’s threshold{chance}."),
     )
     return " ".join(sentence for applies, sentence in found if applies)
 
@@ -159,7 +162,7 @@ def judges(board: Board) -> Check:
         sentence = say("Under one rater alone, ranks move for {}. ", named(board, changed))
     exhibits = [rank_grid(board, "rater-alone", "The ranking under each rater alone", "Rater", cases)] if cases else []
     if board["favour"]:
-        about = "Its lead over other raters on its maker’s models, minus its lead on the rest, in points"
+        about = f"Its lead over other raters on its maker’s models, minus its lead on the rest, in {board.points}"
         rows = [(board.name(row["rater"]), row) for row in board["favour"]]
         exhibits.append(_tests("favour", "Whether a judge favours its own maker", "Judge", about, rows))
     untested = bool(board.config.judges) and not board["favour"]
