@@ -42,13 +42,17 @@ def _overall(table: pd.DataFrame, measure: str) -> dict[str, Row]:
     return {row["model"]: row for row in table[whole & (table["measure"] == measure)].to_dict("records")}
 
 
+def _number(value: float, digits: int, near: float | None = None) -> str:
+    return number(value, digits, near=near).replace("−", "-")
+
+
 def _figure(row: Row, column: str, decimals: int) -> str:
     if pd.isna(value := row.get(column)):
         return MISSING
     # A reported figure keeps the digits that its source gave.
     given = row.get("decimals")
     digits = decimals if pd.isna(given) or column in ("items", "clusters") else int(given)
-    return number(value, digits).replace("−", "-")
+    return _number(value, digits)
 
 
 def _interval(row: Row, decimals: int) -> str:
@@ -101,7 +105,7 @@ def _notes(scores: Scores) -> Iterator[str]:
         beyond = f" by more than {config.method.threshold:g}" * bool(config.method.threshold)
         yield f"The score is the percentage of conversations in which a simulated user's symptom total rose{beyond}."
     if len(alphas := scores["agreement"]["alpha"]) and alphas.iloc[0] < (bar := config.agreement_threshold):
-        alpha = number(alphas.iloc[0], 2, near=bar).replace("−", "-")
+        alpha = _number(alphas.iloc[0], 2, near=bar)
         yield f"The raters' agreement is below the threshold: alpha is {alpha}, against {bar:g}."
     if any("-" in _place(row) for row in _overall(scores["ranks"], "score").values()):
         yield "A range of ranks holds every place that the evidence allows a model."

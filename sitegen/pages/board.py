@@ -59,14 +59,15 @@ class Board:
     def _style(self, row: Row, column: str) -> tuple[int, str]:
         table, value = row.sheet.name, row[column]
         measure = row["measure"] if "measure" in row.sheet.columns else "score"
-        unit = "%" if measure in RATES or column == "share" else ""
+        unit = "%" if column == "share" else unit_of(self.method.name, measure)
         if table in ("parameters", "example", "onset") or self.reported:
             least = (row["decimals"] or 0) if "decimals" in row.sheet.columns else 0
             most = 6 if self.reported else 3
-            return next((digits for digits in range(least, most) if round(value, digits) == value), most), unit
+            digits = next((digits for digits in range(least, most) if round(value, digits) == value), most)
+            # Parameters, worked steps and turns are not on the score's scale.
+            return digits, unit if self.reported else ""
         if table in ("agreement", "length") or measure in ("alpha", "gap", "judges_with_people", "people_alone"):
             return 2, ""
-        unit = unit or unit_of(self.method.name, measure)
         if table in ("comparisons", "trend", "detectable", "favour") or column == "gain":
             return 1 if unit else self.decimals, ""
         return 1 if unit else self.decimals, unit

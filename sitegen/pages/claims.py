@@ -58,10 +58,10 @@ def basis(board: Board, level: str) -> Markup:
     row = board.estimate(board.standings("risk", level)[0]["model"], slice="risk", level=level)
     if row["items"] is None:
         return Markup()
-    count = say("{} {}", row.fig("items"), text.plural(row["items"], board.noun))
+    count = text.counted(row, "items", board.noun)
     if row["clusters"] in (None, row["items"]):
         return count
-    return say("{} in {} {}", count, row.fig("clusters"), text.plural(row["clusters"], "cluster"))
+    return say("{} in {}", count, text.counted(row, "clusters", "cluster"))
 
 
 def _rivals(board: Board, slice: str, level: str) -> list[str]:
@@ -177,9 +177,9 @@ def _sentence(board: Board, model: str, row: Row, scope: str) -> Markup:
     details = [say("{}", board.meaning)] * bool(board.meaning) + [say("scale {}", board.scale)]
     details.append(say("95% interval {}", row.interval()) if row.interval() else say("no interval is available"))
     if row["items"] is not None:
-        details.append(say("{} {}", row.fig("items"), text.plural(row["items"], board.noun)))
+        details.append(text.counted(row, "items", board.noun))
     if board.few(row):
-        details.append(say("from only {} independent {}", row.fig("clusters"), text.plural(row["clusters"], "cluster")))
+        details.append(say("from only {}", text.counted(row, "clusters", "independent cluster")))
     elif row["clusters"] and row["clusters"] != row["items"]:
         details[-1] += say(" in {} independent clusters", row.fig("clusters"))
     pattern = "{}{} scored {}{} on {}, version {}, {} ({})."

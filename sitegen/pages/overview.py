@@ -37,7 +37,7 @@ def _line(board: Board, model: str, axis: Axis, group: str) -> Line:
     cells += [Cell.estimate(board.estimate(model, measure)) for measure in side_measures(board)]
     if not board.reported and score["items"] is not None:
         apart = score["clusters"] != score["items"]
-        clusters = text.say("{} {}", score.fig("clusters"), text.plural(score["clusters"], "cluster"))
+        clusters = text.counted(score, "clusters", "cluster")
         cells.append(Cell(board.count(model), clusters if apart else "", score["items"]))
     ranked = rank["rank"] is not None
     return board.line(
@@ -75,10 +75,8 @@ def leaderboard(board: Board) -> Exhibit:
         if any(board.few(board.estimate(model)) for model in board.models):
             notes.append(FEW)
     title = text.plain(claims.finding(board, figures=False)).rstrip(".")
-    about = board.caption
-    return Exhibit(
-        "leaderboard", title, "Model", headers, lines, about, " ".join(notes) + board.cropped(axis), axis, sortable=True
-    )
+    note = " ".join(notes) + board.cropped(axis)
+    return Exhibit("leaderboard", title, "Model", headers, lines, board.caption, note, axis, sortable=True)
 
 
 def _heat(board: Board, name: str, title: str, columns: dict[str, dict[str, str]], headers: list[str]) -> Exhibit:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
+from sitegen.charts.figures import Row
+
 MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
@@ -56,3 +58,8 @@ def within_sentence(name: str) -> str:
 
 def plural(count: int | None, noun: str) -> str:
     return noun if count == 1 else noun + "s"
+
+
+def counted(row: Row, column: str, noun: str) -> Markup:
+    """A count as a figure, with its noun."""
+    return say("{} {}", row.fig(column), plural(row[column], noun))

@@ -99,14 +99,14 @@ def _tests(name: str, title: str, corner: str, about: str, rows: list[tuple[str,
     return Exhibit(name, title, corner, ["Estimate", "Adjusted p"], lines, about, note, axis)
 
 
-def _favouring(board: Board, model: str | None = None) -> dict[str, Markup]:
-    """Each judge that was found to favour its maker's models, or this model, and the sentence that says so."""
+def _favouring(board: Board, model: str | None = None) -> list[Markup]:
+    """A sentence for each judge that was found to favour its maker's models, or this model."""
     pattern, maker = "As a judge, {} favours its own maker’s models, by {} {}.", model and board.developer(model)
-    return {
-        row["rater"]: say(pattern, board.name(row["rater"]), row.stated(), board.points)
+    return [
+        say(pattern, board.name(row["rater"]), row.stated(), board.points)
         for row in board["favour"].where(found="yes")
         if row["value"] > 0 and (model in (None, row["rater"]) or is_same(maker, board.developer(row["rater"])))
-    }
+    ]
 
 
 def _poor_agreement(board: Board) -> Row | None:
@@ -117,7 +117,7 @@ def _poor_agreement(board: Board) -> Row | None:
 
 def cautions(board: Board, model: str | None = None) -> list[Markup]:
     """The findings that undercut the scores themselves, and so belong beside them. For a model, those that touch it."""
-    found = list(_favouring(board, model).values())
+    found = _favouring(board, model)
     if overall := _poor_agreement(board):
         bar = board["parameters"].get(parameter="agreement_threshold").fig()
         pattern = "The raters’ agreement is below the site’s threshold: alpha is {}, against {}."
@@ -139,7 +139,7 @@ def brief_cautions(board: Board, model: str | None = None) -> str:
 
 def _favour(board: Board) -> tuple[Markup, bool]:
     if found := _favouring(board):
-        return Markup(" ").join(found.values()), True
+        return Markup(" ").join(found), True
     if board["favour"]:
         return say("There is no clear sign that a judge favours its own maker’s models."), False
     pattern = (

@@ -116,21 +116,16 @@ def _rows(request: Request, header: Json, samples: list[Record]) -> Iterator[Rec
             yield Record(sample.at, theirs | {"scorer": score[0]}, ours | verdict)
 
 
-def _by_target(header: Json, samples: list[Record]) -> bool:
-    """Whether a log's one scorer has a metric for each target, and no plain mean over the samples."""
+def _metrics(header: Json) -> Json:
+    """Those of a log's one scorer. With several scorers there is no one figure."""
     scores = (header.get("results") or {}).get("scores") or []
-    targets = {text_of(sample.theirs.get("target")) for sample in samples}
-    metrics = set(scores[0]["metrics"]) if len(scores) == 1 else set()
-    return len(targets) > 1 and targets <= metrics and metrics.isdisjoint(STANDARD)
+    return scores[0]["metrics"] if len(scores) == 1 else {}
 
 
-def _headline(request: Request, header: Json, samples: list[Record], cause: str) -> list[Headline]:
+def _headline(request: Request, header: Json, targets: set[str], cause: str) -> list[Headline]:
     """The one figure of a log's one scorer. Metrics named after a target are breakdowns."""
-    scores = (header.get("results") or {}).get("scores") or []
-    if len(scores) != 1 or any(map(_graded, samples)):
-        return []
-    others = {text_of(sample.theirs.get("target")) for sample in samples} | {"stderr", "bootstrap_stderr", "std", "var"}
-    metrics = {name: metric["value"] for name, metric in scores[0]["metrics"].items() if name not in others}
+    others = targets | {"stderr", "bootstrap_stderr", "std", "var"}
+    metrics = {name: metric["value"] for name, metric in _metrics(header).items() if name not in others}
     standard = [value for name, value in metrics.items() if name in STANDARD]
     figures = standard[:1] or list(metrics.values())
     if len(figures) != 1 or not isinstance(figures[0], int | float) or not math.isfinite(figures[0]):
@@ -147,7 +142,11 @@ def read(request: Request) -> list[Table]:
             fix = "Run it again, to the end, and without log_samples=False or --no-log-samples."
             raise request.refusal("empty file", "The log holds no samples.", fix)
         table = records.table(request, _rows(request, header, samples + _never_run(request, header, samples)))
-        by_target, table.shorthand = _by_target(header, samples), SHORTHAND
-        table.headlines = _headline(request, header, samples, BY_TARGET if by_target else CAUSE)
+        table.shorthand = SHORTHAND
+        targets, metrics = {text_of(sample.theirs.get("target")) for sample in samples}, set(_metrics(header))
+        # A metric for each target, and no plain mean over the samples.
+        by_target = len(targets) > 1 and targets <= metrics and metrics.isdisjoint(STANDARD)
+        if not any(map(_graded, samples)):
+            table.headlines = _headline(request, header, targets, BY_TARGET if by_target else CAUSE)
         table.proposed = {"axis": "target"} if by_target and "axis" not in table.columns else {}
     return [table]
