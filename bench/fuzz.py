@@ -26,10 +26,10 @@ import yaml
 from sitegen.config import benchmark
 from sitegen.config.models import Models
 from sitegen.config.sources import Source
+from sitegen.drafting import draft
 from sitegen.errors import InputError, Problems
 from sitegen.readers import formats, judgments, paths
 from sitegen.readers.containers import delimited
-from sitegen.readers.drafting import draft
 from sitegen.readers.load import load
 
 ROOT = Path(__file__).parent.parent

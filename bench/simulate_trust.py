@@ -17,10 +17,10 @@ from bench.simulate import CASES, JUDGMENTS, LEAST_COVERAGE, MOST_FALSE, Case, c
 from sitegen.config import benchmark, models, publication
 from sitegen.config.benchmark import Benchmark
 from sitegen.errors import Problems
-from sitegen.inference.jackknife import LEVEL, holm
-from sitegen.inference.tables import Tables
 from sitegen.readers import load
 from sitegen.readers.judgments import arrange
+from sitegen.scoring.jackknife import LEVEL, holm
+from sitegen.scoring.tables import Tables
 
 Floats = NDArray[np.float64]
 MODELS_PER_FRAME, MODELS_PER_BOARD = 100, 5

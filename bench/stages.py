@@ -13,8 +13,8 @@ from typing import Any
 def _stages(root: Path) -> Iterator[str]:
     """Yields each stage's name when it ends."""
     from sitegen.errors import Problems
-    from sitegen.publish import theme
-    from sitegen.publish.assemble import Assembly, Choices
+    from sitegen.site import theme
+    from sitegen.site.assemble import Assembly, Choices
 
     yield "imports"
     assembly = Assembly(root, Problems(), Choices(cache=False))
@@ -45,7 +45,7 @@ def stages(root: Path) -> str:
 def tables(root: Path) -> float:
     """The seconds that every table of a benchmark's folder takes, once it has been read."""
     import sitegen
-    from sitegen.inference.schema import SHAPES
+    from sitegen.scoring.schema import SHAPES
 
     scores, start = sitegen.score(root), time.perf_counter()
     for name in SHAPES.keys() - {"conflicts"}:
@@ -57,8 +57,8 @@ def remade(root: Path) -> str:
     """How many benchmarks a build scores, and how many pictures and PDFs it makes."""
     from sitegen.compose.site import Site
     from sitegen.errors import Problems
-    from sitegen.publish import building, scoring
     from sitegen.render import images
+    from sitegen.site import build, scoring
 
     done = Counter[str]()
 
@@ -68,7 +68,7 @@ def remade(root: Path) -> str:
     steps = [(scoring, "_computed", "tables"), (Site, "picture", "pictures"), (images, "png", "pictures")]
     for owner, name, kind in (*steps, (images, "pdf", "PDFs")):
         setattr(owner, name, counted(kind, getattr(owner, name)))
-    building.build(root, root / "site", Problems(), building.Choices())
+    build.build(root, root / "site", Problems(), build.Choices())
     return " ".join(str(done[kind]) for kind in ("tables", "pictures", "PDFs"))
 
 

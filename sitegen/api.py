@@ -8,14 +8,15 @@ from typing import Any
 
 import pandas as pd
 
-from sitegen.config import accepting, benchmark, doubts, models, publication, settings, yamlfile
+from sitegen.config import accepted_warnings, benchmark, models, publication, settings, yamlfile
+from sitegen.config import warnings as doubts
 from sitegen.config.benchmark import Benchmark
 from sitegen.config.models import Models
 from sitegen.errors import InputError, Problem, Problems
-from sitegen.inference.rules import KNOWN
-from sitegen.inference.tables import Tables
 from sitegen.readers import load
 from sitegen.readers.judgments import Loaded, second_opinions, simulators
+from sitegen.scoring.rules import KNOWN
+from sitegen.scoring.tables import Tables
 from sitegen.version import RULES
 
 
@@ -60,8 +61,8 @@ class Scores(Mapping[str, pd.DataFrame]):
         return self._tables.overall()
 
     def _from_the_publication(self, name: str) -> pd.DataFrame:
-        from sitegen.history import conflicts
-        from sitegen.publish.scoring import wave_before
+        from sitegen.record import conflicts
+        from sitegen.site.scoring import wave_before
 
         assert self._folder
         problems, id, frame = Problems(), self._folder.name, self._tables.frame
@@ -109,7 +110,7 @@ def score(
     problems.add(*doubts.namesakes(loaded.frame["model"].unique(), registry, file))
     problems.add(*doubts.strays(chosen, list(loaded.frame["model"].unique()), file))
     # What only the whole publication can show is not found here, so an entry that accepts nothing is no fault.
-    left = [problem for problem in accepting.applied(problems.found, chosen, file) if problem in problems.found]
+    left = [problem for problem in accepted_warnings.applied(problems.found, chosen, file) if problem in problems.found]
     return Scores(tables, left, folder)
 
 
@@ -151,7 +152,7 @@ def _of_folder(folder: Path, config: dict[str, Any]) -> Benchmark:
 def _of_file(
     path: Path, config: dict[str, Any], problems: Problems, progress: Callable[[str], None]
 ) -> tuple[Benchmark, Loaded]:
-    from sitegen.readers.drafting import draft
+    from sitegen.drafting import draft
 
     method = config.get("method")
     # Options that the caller spells out leave nothing to guess, and any plain method stands in for them.

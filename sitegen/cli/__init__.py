@@ -5,7 +5,7 @@ import gc
 
 import click
 
-from sitegen.cli import audit, fetching, sampling, scoring, site, starting
+from sitegen.cli import fetching, record, sampling, scoring, site, starting
 from sitegen.cli.terminal import Commands
 from sitegen.version import RULES, VERSION
 
@@ -25,6 +25,6 @@ def main() -> None:
 for command in (
     *(starting.init, starting.add, fetching.fetch, scoring.score, sampling.sample),
     *(site.check, site.build, site.serve, site.report),
-    *(audit.diff, audit.correct, audit.release, audit.export, audit.verify, starting.schema),
+    *(record.diff, record.correct, record.release, record.export, record.verify, starting.schema),
 ):
     main.add_command(command)

@@ -11,9 +11,9 @@ from rich.cells import cell_len
 
 from sitegen.api import Scores
 from sitegen.errors import printable
-from sitegen.inference.coverage import UNPAIRED
-from sitegen.inference.schema import FEW_CLUSTERS
 from sitegen.model.numbers import number
+from sitegen.scoring.coverage import UNPAIRED
+from sitegen.scoring.schema import FEW_CLUSTERS
 
 Row = dict[Any, Any]
 WIDTH = 80

@@ -13,7 +13,7 @@ import pandas as pd
 from sitegen import api
 from sitegen.config.benchmark import Benchmark
 from sitegen.errors import Problem
-from sitegen.history import changes
+from sitegen.record import changes
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ def sample(folder: Path, clusters: int, seed: int, name: str) -> None:
     if not name.replace("-", "").replace("_", "").isalnum():
         raise click.BadParameter("Use letters, digits and hyphens.", param_hint="--name")
     with terminal.progress() as progress:
-        from sitegen.audit import sampling
+        from sitegen.scoring import audit_sample
 
-        drawn = sampling.write(folder, name, clusters, seed, progress)
+        drawn = audit_sample.write(folder, name, clusters, seed, progress)
     terminal.say(drawn.advice)
     click.echo(drawn.source)

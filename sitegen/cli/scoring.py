@@ -45,7 +45,7 @@ def score(path: Path, table: str | None, form: str, method: str | None, rules: i
 
 def _require_known(table: str | None, method: str | None, rules: int) -> None:
     from sitegen.config.options import methods, presets
-    from sitegen.inference.rules import KNOWN
+    from sitegen.scoring.rules import KNOWN
 
     if table is not None and table not in (shapes := KNOWN[rules].shapes):
         raise click.BadParameter(f"There is no table {table!r}. {suggest(table, shapes)}", param_hint="--table")
@@ -55,7 +55,7 @@ def _require_known(table: str | None, method: str | None, rules: int) -> None:
 
 def _data(table: "pd.DataFrame", form: str) -> bytes:
     """Bytes, so that it is UTF-8 with plain line ends on every system."""
-    from sitegen.inference import csvfile
+    from sitegen.scoring import csvfile
 
     if form == "csv":
         return csvfile.write(table)

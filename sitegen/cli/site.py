@@ -24,7 +24,7 @@ def check(root: Path, find: str | None, strict: bool, drafts: bool, no_cache: bo
         raise click.BadParameter("Give the text to look for.", param_hint="--find")
     problems = Problems()
     with terminal.progress() as progress:
-        from sitegen.publish import building
+        from sitegen.site import build as building
 
         edition, found = building.check(root, problems, building.Choices(drafts, not no_cache, progress), find or "")
     if found:
@@ -42,7 +42,7 @@ def check(root: Path, find: str | None, strict: bool, drafts: bool, no_cache: bo
 def _build(root: Path, out: Path, *, strict: bool, drafts: bool, no_cache: bool) -> str:
     problems = Problems()
     with terminal.progress() as progress:
-        from sitegen.publish import building
+        from sitegen.site import build as building
 
         site = building.build(root, out, problems, building.Choices(drafts, not no_cache, progress), strict=strict)
     terminal.warn(problems)
@@ -68,7 +68,7 @@ def build(root: Path, out: Path | None, strict: bool, drafts: bool, no_cache: bo
 @terminal.no_cache
 def serve(root: Path, port: int, drafts: bool, no_cache: bool) -> None:
     """Preview the site on this machine, and rebuild it on each change."""
-    from sitegen.publish.preview import Preview
+    from sitegen.site.preview import Preview
 
     def rebuild() -> str:
         try:
@@ -97,7 +97,7 @@ def report(root: Path, out: Path | None, strict: bool, drafts: bool, no_cache: b
     """Write the PDF reports and briefs to a folder, and list them."""
     problems = Problems()
     with terminal.progress() as progress:
-        from sitegen.publish import building
+        from sitegen.site import build as building
 
         choices = building.Choices(drafts, not no_cache, progress)
         paths = building.report(root, out or root / "reports", problems, choices, strict=strict)

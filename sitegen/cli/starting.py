@@ -27,7 +27,7 @@ def _installable(_context: click.Context, _option: click.Parameter, source: str 
 )
 def init(root: Path, github: bool, install_from: str | None) -> None:
     """Start a publication. No file is overwritten."""
-    from sitegen.publish import starter
+    from sitegen.site import starter
 
     if install_from and not github:
         raise click.UsageError("--install-from goes with --github.")
@@ -55,7 +55,7 @@ def _benchmark_folder(given: str) -> Path:
 
 def _new_benchmark(files: list[Path], to: Path | None) -> tuple[list[str], Path]:
     from sitegen.config import publication, settings
-    from sitegen.readers.drafting import draft
+    from sitegen.drafting import draft
 
     if to is None and not Path(settings.FILE).is_file():
         fix = "Run it in a publication's folder, or name the new folder with --to PUBLICATION/results/NAME."
@@ -104,7 +104,7 @@ def add(
         progress("Reading the files")
         from sitegen.cli import likeness
         from sitegen.config import benchmark
-        from sitegen.readers.drafting import extending
+        from sitegen.drafting import extending
 
         if into:
             to = _benchmark_folder(into)

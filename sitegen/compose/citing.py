@@ -9,12 +9,12 @@ from markupsafe import Markup
 from sitegen.compose.site import Site
 from sitegen.exhibits import cards
 from sitegen.findings.board import Board
-from sitegen.inference.schema import SHAPES
 from sitegen.model import addresses
 from sitegen.model.text import joined
 from sitegen.render import card, names, notes, words
 from sitegen.render.references import Reference
 from sitegen.render.words import word
+from sitegen.scoring.schema import SHAPES
 
 BODY = re.compile(r"\b(Inc|Ltd|LLC|Group|Labs?|Institute|University|Foundation|Team|contributors|AI|Health|Care)\b")
 MAIN = ("estimates.csv", "ranks.csv", "comparisons.csv")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 
 from sitegen.findings.board import Board
-from sitegen.inference.schema import SHAPES
 from sitegen.model.ref import Ref
 from sitegen.render import notes
 from sitegen.render.notes import Note, Scope
+from sitegen.scoring.schema import SHAPES
 
 # Of the site's own tables, not a release's. Users' text has its quotes escaped, so it matches neither.
 ROW = re.compile(r'data-row="([^/"@]+/[a-z]+/[^/"]*)/')

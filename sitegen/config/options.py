@@ -142,7 +142,7 @@ class MethodOptions(Strict):
 
 def methods() -> dict[str, type[MethodOptions]]:
     """Every method, by its name. They are found, not listed, so that adding one takes only its module."""
-    package = import_module("sitegen.methods")
+    package = import_module("sitegen.scoring.methods")
     modules = [import_module(f"{package.__name__}.{found.name}") for found in pkgutil.iter_modules(package.__path__)]
     return {
         get_args(found.model_fields["name"].annotation)[0]: found

@@ -11,10 +11,10 @@ import pandas as pd
 from markupsafe import Markup, escape
 
 from sitegen.findings.board import Board
-from sitegen.methods.rows import Ints, Rows, changes
 from sitegen.readers.judgments import TEXTS, codes, combined
 from sitegen.render import names, words
 from sitegen.render.words import word
+from sitegen.scoring.methods.rows import Ints, Rows, changes
 
 LINE = ("run", "session", "rater", "turn")
 READING = ("model", "item", "run", "session", "rater")

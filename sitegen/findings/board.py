@@ -7,10 +7,10 @@ from sitegen.config.benchmark import Run
 from sitegen.config.fields import first_day
 from sitegen.findings.caveats import Caveats
 from sitegen.findings.edition import Edition, Stamp
-from sitegen.inference.schema import FEW_CLUSTERS
 from sitegen.model import addresses
 from sitegen.model.numbers import MOST_DIGITS, digits_given, digits_to_tell
 from sitegen.model.sheet import Row, Sheet, Style
+from sitegen.scoring.schema import FEW_CLUSTERS
 
 PERCENT = Style(1, "%", (0, 100))
 CORRELATION = Style(2, "", (-1, 1))

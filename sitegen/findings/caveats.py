@@ -7,13 +7,13 @@ from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from sitegen.findings import dissent
-from sitegen.history.conflicts import is_same
 from sitegen.model import addresses
 from sitegen.model.addresses import live, url
 from sitegen.model.caveat import Caveat, Weight
 from sitegen.model.sheet import Row
 from sitegen.model.statement import Counted, Fact, Named, Several, Stated, Statement, claim, together
 from sitegen.model.statement import model as named
+from sitegen.record.conflicts import is_same
 
 if TYPE_CHECKING:
     from sitegen.findings.board import Board

@@ -6,9 +6,9 @@ from typing import Literal
 
 from sitegen.findings import caveats, standing
 from sitegen.findings.board import Board
-from sitegen.inference.schema import UNFLAGGED
 from sitegen.model.sheet import Row
 from sitegen.model.statement import Fact, Named, Several, Stated, Statement, claim, model, models, together
+from sitegen.scoring.schema import UNFLAGGED
 
 State = Literal["holds", "caution", "measured", "unchecked"]
 

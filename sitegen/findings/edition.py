@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from sitegen.config.publication import Publication
-from sitegen.history.declared import Declared
-from sitegen.history.record import History
-from sitegen.history.result import Result
+from sitegen.record.disclosures import Declared
+from sitegen.record.history import History
+from sitegen.record.result import Result
 
 
 @dataclass(frozen=True)

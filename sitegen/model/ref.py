@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 from urllib.parse import quote, unquote
 
-from sitegen.inference.schema import SHAPES
+from sitegen.scoring.schema import SHAPES
 
 SUBJECTS = ("model", "other")
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 import pyarrow as pa
 
-from sitegen.inference.schema import SHAPES
 from sitegen.model.numbers import number
 from sitegen.model.ref import Ref
 from sitegen.model.text import Figure
+from sitegen.scoring.schema import SHAPES
 
 LEVEL = 0.05
 SMALL_P = 0.001

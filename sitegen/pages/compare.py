@@ -7,11 +7,11 @@ from sitegen.compose.output import Context
 from sitegen.compose.site import Site
 from sitegen.exhibits import grid
 from sitegen.findings.board import Board, in_order
-from sitegen.inference.schema import FEW_CLUSTERS
 from sitegen.model import addresses
 from sitegen.model.text import joined
 from sitegen.render import names, notes, words
 from sitegen.render.words import word
+from sitegen.scoring.schema import FEW_CLUSTERS
 
 
 @dataclass

@@ -7,14 +7,14 @@ from typing import Any
 from sitegen.compose.output import Context
 from sitegen.compose.site import Site
 from sitegen.config.options import methods
-from sitegen.history import changes
-from sitegen.history.amendments import Amendment
-from sitegen.history.snapshot import Snapshot
-from sitegen.inference import csvfile
 from sitegen.model.numbers import MOST_DIGITS, digits_given, digits_to_tell, number
 from sitegen.model.ref import Ref
 from sitegen.model.text import Figure, Text, Words, joined
+from sitegen.record import changes
+from sitegen.record.amendments import Amendment
+from sitegen.record.snapshot import Snapshot
 from sitegen.render import names, notes, words
+from sitegen.scoring import csvfile
 
 # A changed weight can move every row of a large benchmark. The correction's two tables hold the rest.
 MOST_ROWS = 200

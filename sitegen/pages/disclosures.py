@@ -7,9 +7,10 @@ from sitegen.compose.output import Context
 from sitegen.compose.site import Site
 from sitegen.config.disclosures import INTERESTS, Disclosures, Interest
 from sitegen.findings.board import Board
-from sitegen.history import conflicts, declared
-from sitegen.history.declared import Declarant, Declared, State, System
 from sitegen.model.sheet import Row
+from sitegen.record import conflicts
+from sitegen.record import disclosures as declared
+from sitegen.record.disclosures import Declarant, Declared, State, System
 from sitegen.render import words
 from sitegen.render.words import word
 

@@ -8,13 +8,13 @@ from sitegen.compose.output import Context
 from sitegen.compose.site import Site
 from sitegen.exhibits import overview
 from sitegen.findings.board import Board
-from sitegen.inference.schema import FEW_CLUSTERS
 from sitegen.model.caveat import Weight
 from sitegen.model.exhibit import Exhibit
 from sitegen.model.sheet import Row
 from sitegen.pages.assets import PLOTLY
 from sitegen.render import names, notes
 from sitegen.render.words import word
+from sitegen.scoring.schema import FEW_CLUSTERS
 
 
 @dataclass

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from sitegen.compose.output import Context
 from sitegen.compose.site import Site
-from sitegen.history.amendments import Amendment
-from sitegen.history.manifest import RELEASES
-from sitegen.history.store import Release
 from sitegen.model import addresses
 from sitegen.pages.corrections import title_today
+from sitegen.record.amendments import Amendment
+from sitegen.record.manifest import RELEASES
+from sitegen.record.store import Release
 from sitegen.render import words
 
 # It fills only the addresses that no other page has taken.

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from sitegen.compose.output import Context
 from sitegen.compose.site import Site
-from sitegen.history.amendments import Amendment
-from sitegen.history.manifest import RELEASES
-from sitegen.history.snapshot import Snapshot
-from sitegen.history.store import Release
-from sitegen.history.story import Event
 from sitegen.pages.corrections import heading, title_today
+from sitegen.record.amendments import Amendment
+from sitegen.record.events import Event
+from sitegen.record.manifest import RELEASES
+from sitegen.record.snapshot import Snapshot
+from sitegen.record.store import Release
 from sitegen.render import words
 
 

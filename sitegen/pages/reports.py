@@ -4,11 +4,12 @@ from sitegen.compose.site import Site
 from sitegen.exhibits import analyses, method, overview, timeline
 from sitegen.findings import standing, waves
 from sitegen.findings.board import Board
-from sitegen.history import conflicts, declared
-from sitegen.history.declared import Declarant, Declared
 from sitegen.model import addresses
 from sitegen.model.text import Words, joined
 from sitegen.pages import disclosures
+from sitegen.record import conflicts
+from sitegen.record import disclosures as declared
+from sitegen.record.disclosures import Declarant, Declared
 from sitegen.render import names, notes, pdf, words
 from sitegen.render.pdf import Part
 from sitegen.render.references import Reference

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sitegen.compose.output import Context
 from sitegen.compose.site import Site
-from sitegen.history.manifest import RELEASES
+from sitegen.record.manifest import RELEASES
 from sitegen.render import words
 from sitegen.version import RULES, VERSION
 

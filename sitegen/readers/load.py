@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from sitegen import limits
-from sitegen.config import doubts, yamlfile
+from sitegen.config import warnings, yamlfile
 from sitegen.config.benchmark import FILE, Benchmark
 from sitegen.config.models import Models
 from sitegen.config.sources import Join, Source
@@ -217,8 +217,8 @@ def load(
     # A lone file is scored, not published.
     if benchmark.method.recomputed and (folder / FILE).is_file():
         problems.add(*privacy.unkeyed(given, frame, benchmark, f"{shown}/{FILE}"))
-    problems.add(*doubts.weights_shown(benchmark, f"{shown}/{FILE}"))
-    problems.add(*doubts.own_runs(benchmark, frame["model"].unique(), models, f"{shown}/{FILE}"))
+    problems.add(*warnings.weights_shown(benchmark, f"{shown}/{FILE}"))
+    problems.add(*warnings.own_runs(benchmark, frame["model"].unique(), models, f"{shown}/{FILE}"))
     ids = {name.casefold(): name for name in frame["model"].unique()}
     own = ((models.resolve(headline.model).casefold(), headline) for headline in reading.headlines)
     comparable = [replace(headline, model=ids[name]) for name, headline in own if parts[name] == 1 and name in ids]

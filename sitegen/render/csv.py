@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from functools import cache
 
 from sitegen.findings.board import Board
-from sitegen.inference.csvfile import defuse
 from sitegen.model.exhibit import Exhibit
 from sitegen.model.ref import SUBJECTS
 from sitegen.render import names, notes, words
+from sitegen.scoring.csvfile import defuse
 
 # They follow the table's own columns.
 CONTEXT = ("benchmark", "wave", "title", "version", "date", "source", "release", "caveats")

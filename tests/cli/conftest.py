@@ -1,3 +1,3 @@
-from tests.publish.conftest import root
+from tests.site.conftest import root
 
 __all__ = ["root"]

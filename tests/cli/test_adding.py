@@ -5,7 +5,7 @@ import json
 import pytest
 
 from sitegen.config import benchmark
-from tests.publish.sample import tree, write
+from tests.site.sample import tree, write
 
 CONFIG = """# Ours.
 schema: 1

@@ -3,11 +3,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from sitegen.config import accepting
+from sitegen.config import accepted_warnings
 from sitegen.config.benchmark import Accepted
 from sitegen.errors import Problem
-from tests.publish import sample
-from tests.publish.sample import edit, write
+from tests.site import sample
+from tests.site.sample import edit, write
 
 
 def test_one_pass_reports_every_benchmark_draft_and_registry(root, cli):
@@ -67,10 +67,10 @@ def test_an_accepted_warning_is_quiet_until_it_changes(root, cli):
 def test_accepting_covers_neither_an_error_nor_one_more_place():
     config = SimpleNamespace(accept=[Accepted(warning="It is  short.", reason="Known.")])
     warning = Problem("short", "It is short.", "Mend it.", "a.csv", warning=True)
-    assert accepting.applied([warning], config, "") == []
+    assert accepted_warnings.applied([warning], config, "") == []
     for found in (
         [replace(warning, warning=False)],
         [replace(warning, count=2)],
         [warning, replace(warning, file="b")],
     ):
-        assert accepting.applied(found, config, "")[:-1] == found
+        assert accepted_warnings.applied(found, config, "")[:-1] == found

@@ -13,8 +13,8 @@ from sitegen.config import schemas
 from sitegen.config.benchmark import Benchmark
 from sitegen.config.options import methods, presets
 from sitegen.config.settings import Settings
-from sitegen.inference.schema import SHAPES
-from tests.publish.sample import write
+from sitegen.scoring.schema import SHAPES
+from tests.site.sample import write
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 

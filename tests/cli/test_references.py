@@ -12,8 +12,8 @@ import yaml
 from bs4 import BeautifulSoup
 
 from sitegen.config import schemas
-from sitegen.inference.schema import SHAPES
-from tests.publish import sample
+from sitegen.scoring.schema import SHAPES
+from tests.site import sample
 
 NAMES = (
     *("healthbench", "humanebench", "spiral-bench", "vera-clinicians", "vera-harness"),

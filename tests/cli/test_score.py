@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import sitegen
-from tests.publish import sample
-from tests.publish.sample import edit, write
+from tests.site import sample
+from tests.site.sample import edit, write
 
 # By hand: aster earns 5 of 8 and then 8 of 8, a mean of 81.25. birch earns 3 - 2 of 8, then -2 clipped to 0: 6.25.
 MET = {("aster", "t1"): (1, 0, 0), ("aster", "t2"): (1, 1, 0), ("birch", "t1"): (0, 1, 1), ("birch", "t2"): (0, 0, 1)}

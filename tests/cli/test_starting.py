@@ -11,8 +11,8 @@ import pytest
 import yaml
 
 from sitegen.config import schemas, settings
-from tests.publish import sample
-from tests.publish.sample import tree, write
+from tests.site import sample
+from tests.site.sample import tree, write
 
 CHECKOUT = Path(__file__).parents[2]
 LEAST = {"schema": 1, "title": "T", "version": 1.1, "method": "rubric", "sources": [{"path": "a.csv"}]}

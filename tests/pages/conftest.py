@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 from bench.showcase import copy_results
 from sitegen.errors import Problems
-from sitegen.publish.assemble import Assembly, Choices
+from sitegen.site.assemble import Assembly, Choices
 
 
 class Rendered:

@@ -15,8 +15,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 import sitegen
-from sitegen.history import manifest
-from sitegen.inference import csvfile
+from sitegen.record import manifest
+from sitegen.scoring import csvfile
 
 HERE = Path(__file__).parent
 COMPARING = re.compile(r"data/gap/(detectable\.csv|charts/.*(rivals|pairs|differences)\.\w+)")

@@ -8,8 +8,8 @@ import pytest
 
 import sitegen
 from sitegen.config import benchmark
+from sitegen.drafting import draft
 from sitegen.errors import InputError
-from sitegen.readers.drafting import draft
 from tests.readers.folders import Folder, rows
 
 CASES = Path(__file__).parent / "cases"

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 import sitegen
-from sitegen.audit import sampling
 from sitegen.config import benchmark
 from sitegen.errors import InputError
+from sitegen.scoring import audit_sample
 
 ROWS = "model,item,verdict\naster,a,1\naster,b,2\n"
 USED = "model,item,rater,use,verdict\naster,a,r,,1\naster,a,s,{},2\n"
@@ -63,7 +63,7 @@ def test_a_sample_is_read_back_without_a_warning_and_its_key_names_the_items(fol
     items = [f"case{n}" for n in range(12)]
     rows = "model,item,verdict\n" + "".join(f"aster,{item},3\n" for item in items)
     folder.load(rows, withhold=withhold, rater_key="secret")
-    drawn = sampling.write(folder.path, "audit", 10, 1, lambda _: None)
+    drawn = audit_sample.write(folder.path, "audit", 10, 1, lambda _: None)
     key, sheet = (pd.read_csv(folder.path / name) for name in ("audit-key.csv", "audit.csv"))
     assert len(set(key["item_as_given" if withhold else "item"]) & set(items)) == 10
     sheet.assign(rater="Ottoline", verdict=2).to_csv(folder.path / "audit.csv", index=False)

@@ -6,8 +6,8 @@ import pytest
 
 from sitegen.config import benchmark, models
 from sitegen.config.models import Models
+from sitegen.drafting import draft, registry
 from sitegen.errors import InputError, Problems
-from sitegen.readers.drafting import draft, registry
 from sitegen.readers.load import load
 from tests.readers.folders import FIXTURES, Folder, rows, workbook
 from tests.readers.test_manual import examples

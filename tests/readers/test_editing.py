@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sitegen.config.yamlfile import Document
-from sitegen.readers.drafting.editing import Edited, flow
+from sitegen.drafting.editing import Edited, flow
 
 LAYOUTS = [
     "sources:\n  - a.csv  # one\n  # two\nruns:\n  x: {dates: '1'}\n",

@@ -3,7 +3,7 @@
 import sys
 
 from sitegen.readers import formats
-from tests.publish.sample import edit, write
+from tests.site.sample import edit, write
 
 TOY = """
 from sitegen.readers.containers import records

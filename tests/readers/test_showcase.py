@@ -13,7 +13,7 @@ import pytest
 from bench import showcase
 from sitegen.config import benchmark
 from sitegen.readers import fetching
-from tests.publish.sample import write
+from tests.site.sample import write
 
 BOARDS = ("vera-mh-clinicians", "mentalalign")
 PHRASE = 6

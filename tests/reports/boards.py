@@ -10,7 +10,7 @@ import yaml
 from sitegen.compose.site import Site
 from sitegen.errors import Problems
 from sitegen.pages import making
-from sitegen.publish import assemble
+from sitegen.site import assemble
 
 URL = "https://example.org/scores/"
 HOSTILE = ["</script><script>alert(1)</script>", '#panic("x") $a$ *b* @c', "}{ 100% \\input{x} & co_", '"] ~ // `x`']

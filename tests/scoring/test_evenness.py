@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sitegen.inference.tables import Tables
+from sitegen.scoring.tables import Tables
 from tests.scoring.boards import PERCENT, board
 
 GOOD, BAD = "Best Practice", "High Potential for Harm"

@@ -9,7 +9,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.power import TTestPower
 from statsmodels.stats.proportion import proportion_confint
 
-from sitegen.inference import comparisons, coverage
+from sitegen.scoring import comparisons, coverage
 from tests.scoring.boards import PERCENT, POOLED, SEVERITY, VERA, board, one, scores, select
 
 

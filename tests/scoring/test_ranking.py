@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import sitegen
-from sitegen.inference import comparisons
+from sitegen.scoring import comparisons
 from tests.scoring.boards import METHODS, PERCENT, board, one, random_rows, scores, select, with_verdicts
 
 CASES = Path(__file__).parent / "cases"

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sitegen.audit import recompute
-from sitegen.audit.copy import Copy
-from sitegen.history.manifest import Manifest
-from sitegen.inference import csvfile
-from sitegen.inference.tables import Tables
-from sitegen.publish import package
 from sitegen.readers.judgments import Loaded
+from sitegen.record.manifest import Manifest
+from sitegen.scoring import csvfile
+from sitegen.scoring.tables import Tables
+from sitegen.site import package
+from sitegen.verify import recompute
+from sitegen.verify.copy import Copy
 from tests.scoring.boards import METHODS, board, random_rows
 
 

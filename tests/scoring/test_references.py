@@ -9,7 +9,7 @@ import pytest
 
 from bench import examples
 from sitegen.config import models
-from sitegen.inference.schema import SHAPES
+from sitegen.scoring.schema import SHAPES
 from tests.scoring.boards import from_folder, one, select
 
 WORKED = Path(__file__).parent / "worked"

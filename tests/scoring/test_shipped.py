@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from sitegen import methods
-from sitegen.history import manifest
+from sitegen.record import manifest
+from sitegen.scoring import methods
 
 CASES = Path(__file__).parent / "cases"
 BOARDS = ("audited/board", "waves/march", "waves/june", "second-opinion", "reported-float-tie", "withhold-cap")
@@ -88,7 +88,7 @@ def site(cli, tmp_path_factory):
         patch.setattr(methods, "__path__", [*methods.__path__, str(package)])
         cli("build", root)
         yield root / "site"
-    del sys.modules["sitegen.methods.flawless"]
+    del sys.modules["sitegen.scoring.methods.flawless"]
 
 
 def test_a_method_is_one_module_and_its_template(site):

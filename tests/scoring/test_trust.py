@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 import sitegen
-from sitegen.inference.tables import Tables
+from sitegen.scoring.tables import Tables
 from tests.scoring.boards import METHODS, PERCENT, SEVERITY, board, one, random_rows, select
 
 CASES = Path(__file__).parent / "cases"

@@ -1,0 +1,1 @@
+"""What a publisher does around a build: release, correct, compare and withdraw."""

@@ -1,0 +1,126 @@
+"""Ways to gain by what was left out or repeated that unrank nobody. Each is set against the typical model."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sitegen.scoring.methods.rows import Bools, Floats, Ints, Rows, changes, quotient, total
+from sitegen.scoring.ranking import ByParts
+from sitegen.scoring.study import Study
+
+# A count is unlike another from this ratio.
+RATIO = 1.5
+# In percentage points over the typical model: of turns missing within conversations, and of ratings set aside.
+GAPS, SET_ASIDE = 5, 20
+# The share of ratings that would have to change rater, beyond what chance gives.
+MIX = 0.25
+# Where ratings are pooled, how much of the typical model's evenness across items a model must have.
+EVEN = 0.9
+WHOLE = 0.95
+
+
+def _counts(study: Study, rows: Rows, level: str) -> Ints:
+    return np.bincount(rows["model"][changes(rows[level])], minlength=len(study.models))
+
+
+def _lower_median(values: Floats) -> float:
+    """One model's own value, so that of two models one is typical."""
+    return float(np.quantile(known, 0.5, method="lower")) if len(known := values[~np.isnan(values)]) else np.nan
+
+
+def rated_turns(study: Study) -> pd.DataFrame:
+    """Each response's numbered turns. `place` counts only the numbers in use, since they may go 2, 4, 6."""
+    rows = study.rows
+    first = np.flatnonzero(changes(rows["turn"]))
+    turn = study.frame["turn"].to_numpy()[rows.index[first]]
+    first, place = first[~np.isnan(turn)], np.unique(turn[~np.isnan(turn)], return_inverse=True)[1] + 1
+    rated = {name: rows.at(name, first) for name in ("model", "response")} | {"place": place}
+    return pd.DataFrame(rated).drop_duplicates()
+
+
+def turns(study: Study) -> tuple[Floats, Floats]:
+    """Per model, the mean number of rated turns, and the percentage that are missing before a response's last."""
+    size, own = len(study.models), rated_turns(study).groupby(["model", "response"])["place"]
+    rated, last = own.size(), own.max()
+    model = rated.index.get_level_values("model").to_numpy(np.intp)
+    has, due = total(model, rated.to_numpy(), size), total(model, last.to_numpy(), size)
+    return quotient(has, np.bincount(model, minlength=size)), 100 - 100 * quotient(has, due)
+
+
+def rater_counts(study: Study) -> Floats:
+    """Readings, by model and named rater."""
+    rows, raters = study.rows, study.names("rater")
+    first = np.flatnonzero(changes(rows["reading"]))
+    cell = rows.at("model", first).astype(np.int64) * len(raters) + rows.at("rater", first)
+    counts = np.bincount(cell, minlength=len(study.models) * len(raters)).reshape(-1, len(raters))
+    return np.asarray(counts * (raters != ""), float)
+
+
+def mixed(one: Floats, others: Floats) -> tuple[Floats, Bools]:
+    """The share of ratings that would have to change rater to match each other row, and whether that is too many."""
+    own, theirs = quotient(one, one.sum()), quotient(others, others.sum(axis=1, keepdims=True))
+    apart = np.abs(theirs - own).sum(axis=1) / 2
+    fewer = np.minimum(one.sum(), others.sum(axis=1))
+    return apart, apart > MIX + np.sqrt(quotient((one + others > 0).sum(axis=1) - 1, fewer * np.pi))
+
+
+def _raters(study: Study) -> Iterator[tuple[int, float]]:
+    """Those who differ from most others. A wholly different panel is `run_differently`."""
+    counts = rater_counts(study)
+    rated = np.flatnonzero(counts.sum(axis=1))
+    for model in rated.tolist() if (counts.sum(axis=0) > 0).sum() > 1 else ():
+        apart, far = mixed(counts[model], counts[rated[rated != model]])
+        if 2 * far.sum() > len(far) and (share := _lower_median(apart)) < 1 - 1e-9:
+            yield model, 100 * share
+
+
+def _weights(study: Study) -> tuple[Floats, Floats]:
+    """Kish's effective share of a model's items, and how many times its largest item outweighs its smallest."""
+    rows, size = study.attempted, len(study.models)
+    starts = np.flatnonzero(changes(rows["item"]))
+    model, ratings = rows.at("model", starts), np.diff(starts, append=len(rows)).astype(float)
+    spread = np.bincount(model, minlength=size) * total(model, ratings**2, size)
+    own = pd.Series(ratings).groupby(model)
+    return quotient(total(model, ratings, size) ** 2, spread), (own.max() / own.min()).reindex(range(size)).to_numpy()
+
+
+def set_aside(study: Study) -> dict[str, tuple[Floats, Floats]]:
+    """Overall and per risk level: each model's percentage of ratings set aside, and how far that may be from another.
+
+    A level has few items, so chance gets room there: two standard errors of a share, at their widest.
+    """
+    found, size = {}, len(study.models)
+    for _, level, rows in study.scopes(study.rows, "risk"):
+        counted = total(rows["model"], study.method.counted(rows), size)
+        chance = quotient(np.full(size, 100.0 * bool(level)), np.sqrt(_counts(study, rows, "item")))
+        found[level] = 100 - 100 * quotient(counted, np.bincount(rows["model"], minlength=size)), SET_ASIDE + chance
+    return found
+
+
+def uneven(study: Study, coverage: ByParts, gaps: Floats) -> Iterator[dict[str, Any]]:
+    """Of the ranked models, since one that is not ranked already says why."""
+    ranked, rows, size = coverage.ranked, study.rows, len(study.models)
+
+    def found(what: str, where: Bools, values: Floats, typical: float) -> Iterator[dict[str, Any]]:
+        for at in np.flatnonzero(where & ranked):
+            yield {"model": study.models[at], "what": what, "value": values[at], "typical": typical}
+
+    yield from found("turns", gaps > (usual := _lower_median(gaps)) + GAPS, gaps, usual)
+    readings = quotient(_counts(study, rows, "reading"), _counts(study, rows, "item"))
+    usual = _lower_median(readings)
+    yield from found("readings", (readings >= RATIO * usual) | (readings * RATIO <= usual), readings, usual)
+    if study.benchmark.method.pooled:
+        even, times = _weights(study)
+        yield from found("weights", even < EVEN * -_lower_median(-even), times, _lower_median(times))
+    told = np.zeros(size, bool)
+    for level, (aside, room) in set_aside(study).items():
+        far = (aside > (usual := _lower_median(aside)) + room) & ~told
+        yield from (row | {"own": level} for row in found("set_aside", far, aside, usual))
+        told |= far
+    if coverage.least < WHOLE and not coverage.unpaired:
+        taken = 100 * quotient(coverage.parts.held(test := coverage.parts.test), test.sum())
+        yield from found("coverage", taken < 100 * WHOLE, taken, -_lower_median(-taken))
+    for at, share in _raters(study):
+        yield from [{"model": study.models[at], "what": "raters", "value": share}] if ranked[at] else []

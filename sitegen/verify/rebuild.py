@@ -1,0 +1,170 @@
+"""Rebuilds the edition that a copy's pages were made from, and checks that its files all describe the same one."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import yaml
+
+from sitegen.compose.templates import TEMPLATES
+from sitegen.config import settings
+from sitegen.config.benchmark import Benchmark, wave_before
+from sitegen.config.disclosures import Disclosures
+from sitegen.config.publication import RESULTS, Publication
+from sitegen.findings.edition import Edition, Stamp
+from sitegen.readers.judgments import SourceFile
+from sitegen.readers.paths import LICENCE
+from sitegen.record import disclosures, history, manifest, shipped_config, store
+from sitegen.record.disclosures import Declared, System
+from sitegen.record.history import History, Standing
+from sitegen.record.manifest import RELEASES
+from sitegen.record.result import Result
+from sitegen.scoring.schema import SHAPES
+from sitegen.site import edition_file, manifests, package
+from sitegen.site.edition_file import Described, Inputs
+from sitegen.verify import recompute
+from sitegen.verify.copy import Copy
+
+
+@dataclass(frozen=True)
+class _AsFrozen(History):
+    """The record as a release knew it."""
+
+    standings: Mapping[str, Standing | None] = field(default_factory=dict)
+
+    def about(self, benchmark_id: str) -> Standing:
+        return self.standings[benchmark_id] or Standing()
+
+
+def _write(copy: Copy, given: Inputs, root: Path) -> None:
+    """Pages read these from a publication's folder. None is run, and the mkdocs.yml is ours."""
+    site = given.settings.model_dump(include={"site_name", "site_url", "site_description"}, exclude_defaults=True)
+    texts = {settings.FILE: yaml.safe_dump(site | {"theme": {"name": "material"}, "plugins": ["sitegen"]})}
+    texts |= {
+        f"{RESULTS}/{id}/{edition_file.NOTES}": one.notes
+        for id, one in given.benchmarks.items()
+        if one.notes is not None
+    }
+    files = {name: text.encode() for name, text in texts.items()}
+    for name, text in given.content.items():
+        if (text is not None) != name.endswith(".md"):
+            raise ValueError(f"{name} is listed as the wrong kind of content")
+        files[f"content/{name}"] = (
+            (b"" if name in copy.withdrawn else copy.read(name)) if text is None else text.encode()
+        )
+    for name, data in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(data)
+
+
+def _config(shipped: shipped_config.Resolved, given: Described) -> Benchmark:
+    """All that bears on a score is taken from config.json, by which the tables were recomputed."""
+    if unknown := given.benchmark.keys() - edition_file.SHOWN:
+        raise ValueError(f"it sets {min(unknown)}")
+    method = dict(shipped.benchmark["method"])
+    for key, description in given.axes.items():
+        method["axes"] = method["axes"] | {key: method["axes"][key] | {"description": description}}
+    values = shipped.benchmark | given.benchmark | {"method": method}
+    return shipped_config.benchmark(shipped.model_copy(update={"benchmark": values}))
+
+
+def _is_data(id: str, address: str) -> bool:
+    name = address.removeprefix(f"data/{id}/")
+    known = name in (shipped_config.FILE, disclosures.FILE, *(f"{table}.csv" for table in SHAPES))
+    return name != address and bool(known or package.JUDGMENTS.fullmatch(name) or LICENCE.fullmatch(name))
+
+
+def _result(copy: Copy, id: str, given: Described, facts: Declared) -> Result:
+    shipped = recompute.configuration(copy, id)
+    if sorted(given.downloads) != sorted(address for address in copy.manifest.files if _is_data(id, address)):
+        raise ValueError(f"it lists other data of {id} than the manifest does")
+    return Result(
+        id,
+        _config(shipped, given),
+        {name: copy.table(id, name) for name in SHAPES},
+        [SourceFile(source.path, source.format, source.sha256) for source in shipped.sources],
+        given.downloads,
+        simulators=list(facts.simulators or ()),
+        disputed=given.disputed,
+        second_opinions=facts.second_opinions,
+        pinned=[(source.url, source.sha256) for source in shipped.sources if source.url],
+    )
+
+
+def releases(copy: Copy, names: list[str]) -> list[store.Release]:
+    """Those within a site. A file that was withdrawn is not read, even if it is there."""
+    places = {address: address for address in copy.digests.keys() - copy.manifest.withdrawn.keys()}
+
+    def read(place: str) -> bytes:
+        if not (address := places.get(f"{RELEASES}/{place}")):
+            raise FileNotFoundError(f"the site does not ship {RELEASES}/{place}")
+        return copy.read(address)
+
+    return store.opened(names, read)
+
+
+def _history(copy: Copy, given: Inputs, edition: Edition, names: list[str]) -> History:
+    if edition.frozen:
+        return _AsFrozen(standings={id: one.record for id, one in given.benchmarks.items()})
+    data = {a: copy.read(a) for one in given.benchmarks.values() for a in one.downloads if not a.endswith(".gz")}
+    return history.derive(releases(copy, names), manifests.snapshot(edition, data), given.corrections, given.models)
+
+
+def edition(copy: Copy, given: Inputs, names: list[str], root: Path) -> Edition:
+    """`names` are the releases within the copy, and `root` is an empty folder."""
+    if list(given.benchmarks) != list(copy.manifest.benchmarks):
+        raise ValueError("it lists other benchmarks than the manifest does")
+    _write(copy, given, root)
+    addresses = {id: f"data/{id}/{disclosures.FILE}" for id in given.benchmarks}
+    disclosed = {id: manifest.parse(Declared, copy.read(at), copy.shown(at)) for id, at in addresses.items()}
+    results = {id: _result(copy, id, one, disclosed[id]) for id, one in given.benchmarks.items()}
+    for name in {f"methods/{result.config.method.name}.html" for result in results.values()}:
+        # A method may have no description but the publisher's own, which is never run.
+        if name in given.templates and not (TEMPLATES / name).exists():
+            (root / "templates/methods").mkdir(parents=True, exist_ok=True)
+            (root / "templates" / name).touch()
+    publication = Publication(
+        root,
+        given.settings.model_copy(update={"docs_dir": "content"}),
+        given.models,
+        Disclosures(fresh_for_months=given.fresh_for_months, look_back_months=given.look_back_months),
+        given.corrections,
+        {id: result.config for id, result in results.items()},
+    )
+    stamp = Stamp(frozen.name, frozen.date, frozen.notes) if (frozen := copy.manifest.release) else None
+    found = Edition(publication, results, disclosed, History(), stamp)
+    return replace(found, history=_history(copy, given, found, names))
+
+
+def _of_board(copy: Copy, edition: Edition, result: Result) -> Iterator[tuple[str, str]]:
+    id, config, publication = result.id, result.config, edition.publication
+    registry, facts, shipped = publication.models, edition.disclosed[id], recompute.configuration(copy, id)
+    models, listed = package.models_of(result), copy.manifest.benchmarks[id]
+    for key, value in manifests.listed(publication, result):
+        if getattr(listed, key) != value:
+            yield manifest.FILE, f"the {'description' if key == 'says' else key.replace('_', '-')} of {id}"
+    ours = shipped_config.of(config, [], models, registry.makers)
+    since = wave_before(id, publication.benchmarks) if config.method.recomputed else None
+    if (ours.benchmark, ours.makers, since) != (shipped.benchmark, shipped.makers, shipped.since):
+        yield f"data/{id}/{shipped_config.FILE}", "how the models were run, who makes them, or the wave before"
+    for key, system in (facts.models | (facts.judges or {}) | (facts.simulators or {})).items():
+        if system != System(name=registry.name(key), developer=registry.get(key).developer):
+            yield f"data/{id}/{disclosures.FILE}", f"the name or the developer of {key}"
+    rules = publication.disclosures
+    expected = (
+        config.date or config.published,
+        rules.look_back_months,
+        rules.fresh_for_months,
+        {*(config.judges or ())},
+    )
+    agrees = (facts.date, facts.look_back_months, facts.fresh_for_months, {*(facts.judges or ())}) == expected
+    if not agrees or not {*(config.simulators or ())} <= {*(facts.simulators or ())}:
+        yield f"data/{id}/{disclosures.FILE}", "the judges, the simulators or the dates by which interests count"
+
+
+def disagreements(copy: Copy, edition: Edition) -> Iterator[tuple[str, str]]:
+    """Each file that says otherwise than edition.json does, and about what."""
+    for result in edition.results.values():
+        yield from _of_board(copy, edition, result)
+    if not edition.frozen and edition.history.withdrawn != copy.manifest.withdrawn:
+        yield manifest.FILE, "which files were withdrawn"

@@ -1,0 +1,34 @@
+"""`check --find` sees a text however a file spells it."""
+
+import gzip
+import html
+import io
+import json
+import zipfile
+from urllib.parse import quote
+
+import typst
+
+from sitegen.site.find_text import find
+
+SECRET = 'Zoë O\'Brien-Quist & "kin"'
+
+
+def test_a_text_is_found_in_every_spelling_and_nowhere_else():
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("sheet.xml", html.escape(SECRET))
+    narrow = f"#set page(width: 3cm, margin: 2mm)\n#text({json.dumps('Rated by ' + SECRET, ensure_ascii=False)})"
+    holding = {
+        "upper.txt": SECRET.upper().encode(),
+        "wrapped.txt": SECRET.replace(" ", "\n  ").encode("utf-16"),
+        "page.html": html.escape(SECRET).encode(),
+        "link.html": quote(SECRET).encode(),
+        "data.json": json.dumps(SECRET).encode(),
+        "rows.csv.gz": gzip.compress(SECRET.replace('"', '""').encode()),
+        "book.xlsx": packed.getvalue(),
+        "report.pdf": typst.compile(narrow.encode()),
+        f"{SECRET}.png": b"\x89PNG",
+    }
+    others = {"other.txt": b"Zoe", "other.pdf": typst.compile(b"Nobody"), "cut.gz": holding["rows.csv.gz"][:20]}
+    found, unread = find(holding | others, SECRET)
+    assert found == sorted(holding) and [problem.file for problem in unread] == ["cut.gz"]
