@@ -11,6 +11,7 @@ from sitegen import limits
 from sitegen.config import yamlfile
 from sitegen.config.fields import Date, Day, Link, Name, Names, Strict, Text, first_day, one_or_many, refuse
 from sitegen.config.options import Options
+from sitegen.config.requirements import Requirement
 from sitegen.config.sources import Source
 
 FILE = "benchmark.yml"
@@ -100,6 +101,8 @@ class Benchmark(Strict):
     agreement_threshold: float = Field(default=0.8, ge=0, le=1)
     slices: dict[Name, Names] = Field(default={}, max_length=limits.SLICES)
     """Each breakdown, with its levels in order; empty takes them from the data."""
+    requirements: dict[Name, Requirement] = {}
+    """What a model must do to meet the publisher's standard."""
     names: dict[Name, Name] = {}
     """What pages call a slice, a level, a label or a flag."""
     perspectives: Names = []
