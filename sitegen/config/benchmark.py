@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from sitegen import limits
 from sitegen.config import yamlfile
+from sitegen.config.descriptions import Notified, Raters, Units
 from sitegen.config.fields import Date, Day, Link, Name, Names, Strict, Text, first_day, one_or_many, refuse
 from sitegen.config.options import Options
 from sitegen.config.requirements import Requirement
@@ -85,6 +86,10 @@ class Benchmark(Strict):
     sources: list[Source] = Field(min_length=1)
     summary: Text = ""
     """What the benchmark measures, in a sentence."""
+    topic: Name | None = None
+    """What is tested, in a few words that follow "a test of"."""
+    units: Units = Units()
+    raters: Raters = Raters()
     date: Date | None = None
     """When the models were run."""
     published: Date | None = None
@@ -125,6 +130,7 @@ class Benchmark(Strict):
     """How the models were run, unless `runs` says otherwise."""
     runs: dict[Name, Run] = {}
     replies: list[Reply] = []
+    notified: list[Notified] = []
     declined: list[Declined] = []
     accept: list[Accepted] = []
     limitations: Annotated[list[Text], BeforeValidator(one_or_many)] = []
