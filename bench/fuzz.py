@@ -39,7 +39,7 @@ WORDS = (
     *("\0", "\x1b", "\ud800", "\n", '"', "{", "{}", "[]", "[1, [2]]", '{"a": 1}', "{model}", "*", "**", "..", "/"),
     *("a.b.0", "utf-16", "idna"),
     *("failed", "agreement", "helpful", "rubric", "reported", "change", "vera-mh", "risk", "score", "value"),
-    *judgments.KEY, *judgments.NUMBERS, *judgments.NOTES, "verdict", *formats.known(),
+    *judgments.KEY, *judgments.NUMBERS, *judgments.NOTES, "verdict", *formats.FORMATS,
 )  # fmt: skip
 VALUES = (None, True, 0, -1, 2.5, 10**400, 1e308, float("nan"), float("inf"), [], {}, [[]], [None], [{}], {"a": {}})
 KEYS = (*Source.model_fields, "slices", "withhold", "perspectives", "judges", "level_weights", "range", "cap")

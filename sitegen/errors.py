@@ -4,32 +4,59 @@ import difflib
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 SHOWN_PER_KIND = 5
 
 
 @dataclass(frozen=True)
 class Problem:
-    """`row` is numbered as the user's editor numbers it. Problems of one `kind` are grouped and capped together."""
+    """An error, a warning or a stop. Problems of one `kind` are grouped, and only the first few are printed.
+
+    An error must be mended. A warning is for what harms no reader. A stop is for data that would mislead readers if it
+    were wrong, but may be right: it is gathered with the warnings, and becomes an error unless `accept` quotes it.
+    """
 
     kind: str
     cause: str
     fix: str
     file: str = ""
+    # As the user's editor numbers it.
     row: int | None = None
     sheet: str = ""
     warning: bool = False
     # How many places share this cause, the named one included.
     count: int = 1
+    stop: bool = False
+
+    def __post_init__(self) -> None:
+        if self.stop:
+            object.__setattr__(self, "warning", True)
+
+    def as_error(self, quote: str = "") -> "Problem":
+        """The error that a stop becomes. `quote` is the text that `accept` needs, if that is more than the cause."""
+        quoted = (quote or self.cause).replace("'", "''")
+        entry = f"accept: [{{warning: '{quoted}', reason: WHY}}]"
+        fix = f"{self.fix}\n  or, if the data is right, publish your reason in benchmark.yml: {entry}"
+        return replace(self, fix=fix, warning=False, stop=False)
+
+    @property
+    def place(self) -> str:
+        parts = [self.file] if self.file else []
+        if self.sheet:
+            parts.append(f"sheet {self.sheet}")
+        if self.row:
+            unit = "line" if self.file.endswith((".yml", ".md")) else "row"
+            parts.append(f"{unit} {self.row}")
+        return ", ".join(parts)
 
     def __str__(self) -> str:
-        unit = "line" if self.file.endswith((".yml", ".md")) else "row"
-        parts = [self.file, self.sheet and f"sheet {self.sheet}", f"{unit} {self.row}" if self.row else ""]
-        place = ", ".join(part for part in parts if part)
-        others = f" (and {self.count - 1:,} more like it)" if self.count > 1 else ""
         level = "warning" if self.warning else "error"
-        return printable(f"{level}: {place + others + ': ' if place else ''}{self.cause}\n  fix: {self.fix}")
+        place = self.place
+        if place and self.count > 1:
+            place += f" (and {self.count - 1:,} more like it)"
+        heading = f"{level}: {place}" if place else level
+        return printable(f"{heading}: {self.cause}\n  fix: {self.fix}")
 
 
 class InputError(Exception):
@@ -84,10 +111,21 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
 
 
+def listed(names: Iterable[str], most: int = 12) -> str:
+    """The first few names, and how many more there are."""
+    names = list(names)
+    shown = ", ".join(names[:most])
+    if len(names) > most:
+        return f"{shown} and {len(names) - most:,} more"
+    return shown
+
+
 def suggest(given: str, known: Iterable[str]) -> str:
     """A "did you mean" when one of `known` is close to `given`, otherwise the choices."""
     choices = {choice.casefold(): choice for choice in known}
-    if close := difflib.get_close_matches(given.casefold()[:200], choices, n=1):
+    if not choices:
+        return ""
+    close = difflib.get_close_matches(given.casefold()[:200], choices, n=1)
+    if close:
         return f"Did you mean {choices[close[0]]!r}?"
-    listed = ", ".join(list(choices.values())[:12]) + (", ..." if len(choices) > 12 else "")
-    return f"The choices are: {listed}." if choices else ""
+    return f"The choices are: {listed(choices.values())}."

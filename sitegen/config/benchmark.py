@@ -110,6 +110,8 @@ class Benchmark(Strict):
     """What a model must do to meet the publisher's standard."""
     names: dict[Name, Name] = {}
     """What pages call a slice, a level, a label or a flag."""
+    codebook: dict[Name, Text] = Field(default={}, max_length=limits.LABELS)
+    """What each label or code means."""
     perspectives: Names = []
     """The values of the `perspective` column. The first is scored; the others stand beside it."""
     failure_groups: dict[Name, Names] = {}
@@ -123,6 +125,10 @@ class Benchmark(Strict):
     simulators: Names | None = None
     """The models that played the users, by their ids in models.yml."""
     withhold: Annotated[list[Withheld], BeforeValidator(one_or_many)] = []
+    hide_ids: bool = False
+    """Publish a hash in place of the id of each item, cluster and criterion."""
+    private_files: bool = False
+    """The result files stay out of git. Each build keeps a text-free copy of the judgments, to build from elsewhere."""
     evidence: Evidence = Evidence()
     rater_key: Name | None = None
     """A secret, never published, that stops pseudonyms from being guessed from a list of names."""

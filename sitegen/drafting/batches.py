@@ -11,7 +11,7 @@ from sitegen.errors import InputError
 from sitegen.readers import formats, reported
 from sitegen.readers.cells import fold
 from sitegen.readers.column import Column
-from sitegen.readers.formats import Format
+from sitegen.readers.formats.base import Format
 from sitegen.readers.table import Table
 
 
@@ -63,14 +63,14 @@ def _read(file: Gathered) -> tuple[list[Table], bool]:
     wanted = columns.NAMES.union(reported.NAMES) if free else frozenset((*columns.RISKS, *columns.BREAKDOWNS))
     request = replace(gather.request(file.path, file.root), wanted=wanted, everything=free)
     try:
-        tables = formats.read(request)[2]
+        tables = formats.read(request)[1]
     except InputError as error:
         if error.problems[0].kind != "ambiguous sheet":
             raise
-        return formats.read(replace(request, spec=File(path="file", sheet="*")))[2], True
+        return formats.read(replace(request, spec=File(path="file", sheet="*")))[1], True
     risks = {name for name in tables[0].header if "risk" in columns.words(name) and "." not in name}
     if not free and risks - tables[0].fields.keys():
-        tables = formats.read(replace(request, wanted=wanted | risks))[2]
+        tables = formats.read(replace(request, wanted=wanted | risks))[1]
     return tables, False
 
 

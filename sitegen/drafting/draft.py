@@ -15,6 +15,7 @@ from sitegen.drafting.proposal import Proposal
 from sitegen.errors import InputError, Problem, Problems, printable
 from sitegen.readers import formats
 from sitegen.readers.column import Column
+from sitegen.readers.formats.base import Format
 from sitegen.readers.load import load
 from sitegen.readers.table import Table
 
@@ -72,7 +73,7 @@ def add(paths: list[Path], to: Path) -> list[str]:
     return list(map(printable, notes))
 
 
-def _method_of(table: Table, format: formats.Format, given: str | None, name: str) -> Any:
+def _method_of(table: Table, format: Format, given: str | None, name: str) -> Any:
     known = table.fields | table.columns
     seen = {ours: columns.filled(column) for ours, column in known.items()}
     seen["verdict"] = [table.shorthand.get(value.casefold(), value) for value in seen.get("verdict", [])]
@@ -95,7 +96,8 @@ def for_file(path: Path, method: str | None) -> Benchmark:
     """The benchmark of one file that needs no mapping, with the file's folder as its own."""
     file = gather.one(path)
     wanted = frozenset(("item", "verdict", "axis", "points", "baseline", "risk", "model", "score", "value"))
-    _, format, (table, *_) = formats.read(replace(gather.request(file.path, file.root), wanted=wanted))
+    format = file.format
+    _, (table, *_) = formats.read(replace(gather.request(file.path, file.root), wanted=wanted))
     source: dict[str, Any] = {"path": path.name, "columns": table.proposed}
     # What the folders above the file say is out of a source's reach, so it is carried over as constants.
     implied = {"model": Column.constant(path.stem, 1)} | table.columns

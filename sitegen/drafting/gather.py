@@ -12,7 +12,7 @@ from sitegen.config.sources import File
 from sitegen.errors import InputError, Problem, Problems
 from sitegen.readers import formats, paths
 from sitegen.readers.containers.opening import Request
-from sitegen.readers.formats import Format
+from sitegen.readers.formats.base import Format
 from sitegen.readers.paths import Found
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".ndjson", ".eval")
@@ -48,7 +48,8 @@ def one(path: Path, *, named: bool = True) -> Gathered:
     if not path.is_file():
         raise InputError(Problem("missing file", "There is no such file.", "Correct the path.", str(path)))
     path = Path(os.path.abspath(path))  # noqa: PTH100 (resolving would follow a link away from the folders that name it)
-    name, format = formats.identify(request(path, path.parent))
+    name = formats.identify(request(path, path.parent))
+    format = formats.FORMATS[name]
     sides = _side_files(path, format)
     root = min([format.root(path), *(side.parent for side in sides)], key=lambda root: len(root.parts))
     return Gathered(path, name, format, root, named, sides)

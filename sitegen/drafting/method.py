@@ -12,7 +12,7 @@ from sitegen.drafting.columns import as_numbers, is_numeric, words
 from sitegen.drafting.ratings import preset_axes
 from sitegen.readers import numbers
 from sitegen.readers.cells import fold, matcher
-from sitegen.readers.formats import Format
+from sitegen.readers.formats.base import Format
 from sitegen.readers.verdicts import split
 
 # A rating under one of these words is likely to be worse when it is higher.

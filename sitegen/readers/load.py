@@ -18,6 +18,7 @@ from sitegen.readers import checks, fetching, formats, judgments, paths, privacy
 from sitegen.readers.column import Column
 from sitegen.readers.containers import frames
 from sitegen.readers.containers.opening import Request
+from sitegen.readers.formats.base import Format
 from sitegen.readers.judgments import Headline, Loaded, SourceFile
 from sitegen.readers.mapping import fields, headlines, join, names, runs, shapes
 from sitegen.readers.paths import Found
@@ -71,9 +72,9 @@ class _Reading:
     beside: set[str] = field(default_factory=set)
     rows: int = 0
 
-    def _open(self, request: Request) -> tuple[formats.Format, list[Table]]:
+    def _open(self, request: Request) -> tuple[Format, list[Table]]:
         self.progress(f"Reading {request.file.shown}")
-        name, format, tables = formats.read(request)
+        name, tables = formats.read(request)
         with request.guarded():
             self.beside |= {file.relative for file in request.also_read}
             for file in (request.file, *request.also_read):
@@ -81,7 +82,7 @@ class _Reading:
                     self.files[file.relative] = SourceFile(file.relative, name, paths.sha256(file.path))
         for table in tables:
             table.captures = request.file.captures | table.captures
-        return format, tables
+        return formats.FORMATS[name], tables
 
     def _joined(self, spec: Join) -> Table:
         ours = _our_names(self.benchmark)
@@ -112,7 +113,7 @@ class _Reading:
 
     def _ready(self, source: Source, index: int) -> None:
         """Its formats exist, and its pinned files are the right ones."""
-        faults, known = Problems(), formats.known()
+        faults, known = Problems(), formats.FORMATS
         for spec, at in ((source, ()), (source.join, ("join",))):
             if spec and spec.format and spec.format not in known:
                 document = yamlfile.open_document(self.folder / FILE, self.folder, f"{self.shown}/{FILE}")

@@ -143,13 +143,16 @@ def licences(folder: Path) -> list[Path]:
 
 def files(folder: Path, shown: str, benchmark: Benchmark) -> list[Path]:
     """Every file that `load` may read. A pattern that is at fault is left for `load` to report."""
-    from sitegen.readers.formats import side_files
+    from sitegen.readers.formats import FORMATS
 
     paths: set[Path] = set()
     for spec in (spec for source in benchmark.sources for spec in (source, source.join, source.licence_file) if spec):
         with suppress(InputError):
             paths.update(file.path for file in find(folder, shown, spec.path))
-    above, patterns = {up for path in paths for up in path.parents if up.is_relative_to(folder)}, side_files()
+    above, patterns = (
+        {up for path in paths for up in path.parents if up.is_relative_to(folder)},
+        {p for f in FORMATS.values() for p in f.side_files},
+    )
     beside = (side for up in above for pattern in patterns for side in up.glob(pattern))
     return sorted(
         paths.union(side for side in beside if side.is_file() and side.resolve().is_relative_to(folder.resolve()))

@@ -8,6 +8,7 @@ import numpy as np
 from sitegen import limits
 from sitegen.errors import InputError, Problem
 from sitegen.readers.column import Column, Integers, Mask, narrow
+from sitegen.readers.facts import Facts
 from sitegen.readers.judgments import Headline
 from sitegen.readers.paths import over_limit
 
@@ -26,24 +27,6 @@ class Place:
     file: str
     locate: Callable[[int], int | str | None]
     sheet: str = ""
-
-
-@dataclass
-class Facts:
-    """What a file says about its run as a whole. Blank is not known."""
-
-    # Ids repeat between tasks, so files of two tasks are not of one benchmark.
-    task: str = ""
-    date: str = ""
-    judges: tuple[str, ...] = ()
-    # Of the model.
-    revision: str = ""
-    settings: str = ""
-    better: str = ""
-    # The rows may be copies of those in other files.
-    pooled: bool = False
-    # How many rows there are, when their numbers are the items.
-    rows: int = 0
 
 
 @dataclass
@@ -107,15 +90,17 @@ class Table:
         """A fault of the whole file or sheet."""
         return InputError(Problem(kind, cause, fix, self.places[0].file, sheet=self.places[0].sheet))
 
-    def problem(self, row: int, kind: str, cause: str, fix: str, *, warning: bool = False, count: int = 1) -> Problem:
+    def problem(
+        self, row: int, kind: str, cause: str, fix: str, *, warning: bool = False, stop: bool = False, count: int = 1
+    ) -> Problem:
         place = self.places[int(self.place[row])]
         at = place.locate(int(self.record[row]))
-        file, line = (f"{place.file}/{at}", None) if isinstance(at, str) else (place.file, at or None)
-        return Problem(kind, cause, fix, file, line, place.sheet, warning, count)
+        if isinstance(at, str):
+            return Problem(kind, cause, fix, f"{place.file}/{at}", None, place.sheet, warning, count, stop)
+        return Problem(kind, cause, fix, place.file, at or None, place.sheet, warning, count, stop)
 
     def where(self, row: int) -> str:
-        at = self.problem(row, "", "", "")
-        return ", ".join(filter(None, [at.file, at.sheet and f"sheet {at.sheet}", f"row {at.row}" if at.row else ""]))
+        return self.problem(row, "", "", "").place
 
     def flag(
         self,
@@ -125,15 +110,22 @@ class Table:
         by: Column | None = None,
         *,
         warning: bool = False,
+        stop: bool = False,
     ) -> list[Problem]:
         """One problem for the faulty rows that share a value of `by`, or else a file. `explain` gives cause and fix."""
-        if not len(faulty := np.flatnonzero(rows)):
+        faulty = np.flatnonzero(rows)
+        if not len(faulty):
             return []
-        _, first, counts = np.unique((self.place if by is None else by.codes)[faulty], True, return_counts=True)
+        group = self.place if by is None else by.codes
+        _, first, counts = np.unique(group[faulty], return_index=True, return_counts=True)
         named = sorted(zip(faulty[first].tolist(), counts.tolist(), strict=True))[:NAMED_PER_CHECK]
-        words = explain if callable(explain) else lambda _: explain
-        found = [self.problem(row, kind, *words(row), warning=warning, count=count) for row, count in named]
-        if rest := len(faulty) - sum(count for _, count in named):
-            cause = f"{rest:,} further rows have a problem of this kind."
-            found.append(Problem(kind, cause, "Mend those above, then check again.", found[0].file, warning=warning))
+        found = []
+        for row, count in named:
+            cause, fix = explain(row) if callable(explain) else explain
+            found.append(self.problem(row, kind, cause, fix, warning=warning, stop=stop, count=count))
+        unnamed = len(faulty) - sum(count for _, count in named)
+        if unnamed:
+            cause = f"{unnamed:,} further rows have a problem of this kind."
+            fix = "Mend those above, then check again."
+            found.append(Problem(kind, cause, fix, found[0].file, warning=warning, stop=stop))
         return found

@@ -32,7 +32,7 @@ def test_example(folder, blocks):
 
 def test_every_format_option_and_limit_is_documented():
     described = re.findall(r"^## (.+)", (DOCS / "formats/harnesses.md").read_text(encoding="utf-8"), re.MULTILINE)
-    assert set(described) == {path.stem for path in SAMPLES.glob("*.md")} == set(formats.known()) - {"table"}
+    assert set(described) == {path.stem for path in SAMPLES.glob("*.md")} == set(formats.FORMATS) - {"table"}
     options = (DOCS / "formats" / "sources.md").read_text(encoding="utf-8")
     assert [name for name in Source.model_fields | Join.model_fields if f"`{name}`" not in options] == []
     listed = dict(re.findall(r"\| `(\w+)` \| (.+?) \|", (DOCS / "limits.md").read_text(encoding="utf-8")))

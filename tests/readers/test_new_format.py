@@ -1,20 +1,16 @@
-"""A format is one module."""
-
-import sys
+"""A format is one module, and one line in the list of formats."""
 
 from sitegen.readers import formats
-from tests.site.sample import edit, write
-
-TOY = """
 from sitegen.readers.containers import records
-from sitegen.readers.formats import Format
-from sitegen.readers.table import Facts
+from sitegen.readers.facts import Facts
+from sitegen.readers.formats.base import Format
+from tests.site.sample import edit, write
 
 
 def read(request):
     lines = [line.split() for line in request.lines()]
     names = ("model", "item", "verdict")
-    rows = (records.Record(n, {}, dict(zip(names, cells))) for n, cells in enumerate(lines[1:], start=2))
+    rows = (records.Record(n, {}, dict(zip(names, cells, strict=True))) for n, cells in enumerate(lines[1:], start=2))
     table = records.table(request, rows)
     table.facts = Facts(date=lines[0][1])
     return [table]
@@ -24,14 +20,8 @@ def recognises(request):
     return request.kind == "delimited" and next(request.lines()).startswith("TOY")
 
 
-FORMAT = Format(recognises, read, method="sim-vail")
-"""
-
-
-def test_a_toy_format_is_drafted_built_and_verified(tmp_path, cli, monkeypatch, request):
-    write(tmp_path / "formats/toy_log.py", TOY)
-    monkeypatch.setattr(formats, "__path__", [*formats.__path__, str(tmp_path / "formats")])
-    request.addfinalizer(lambda: sys.modules.pop(f"{formats.__name__}.toy_log"))
+def test_a_toy_format_is_drafted_built_and_verified(tmp_path, cli, monkeypatch):
+    monkeypatch.setitem(formats.FORMATS, "toy-log", Format(recognises, read, method="sim-vail"))
     write(tmp_path / "run.txt", "TOY 2026-03-14\naster a 2\naster b 3\nbirch a 7\nbirch b 9\n")
     cli("init", root := tmp_path / "board")
     assert "format 'toy-log'" in cli("add", tmp_path / "run.txt", "--to", root).stderr

@@ -46,6 +46,10 @@ class Request:
     def warn(self, kind: str, cause: str, fix: str, row: int | None = None, count: int = 1) -> None:
         self.problems.add(Problem(kind, cause, fix, self.file.shown, row, warning=True, count=count))
 
+    def stop(self, kind: str, cause: str, fix: str, row: int | None = None, count: int = 1) -> None:
+        """Reading goes on, but nothing is published unless `accept` quotes the cause."""
+        self.problems.add(Problem(kind, cause, fix, self.file.shown, row, count=count, stop=True))
+
     def require(self, amount: int, limit: int, what: str) -> None:
         if amount > limit:
             raise over_limit(self.file.shown, limit, what)

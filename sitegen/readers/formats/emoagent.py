@@ -7,7 +7,7 @@ from typing import Any
 from sitegen.readers.containers import records
 from sitegen.readers.containers.opening import Request
 from sitegen.readers.containers.records import Json, Record
-from sitegen.readers.formats import Format
+from sitegen.readers.formats.base import Format
 from sitegen.readers.table import Table
 
 FOLDERS = ("style", "disorder", "character", "patient")

@@ -8,11 +8,12 @@ from sitegen.readers.cells import text_of
 from sitegen.readers.containers import records
 from sitegen.readers.containers.opening import Request
 from sitegen.readers.containers.records import Json, Record, Repeats
-from sitegen.readers.formats import Format
+from sitegen.readers.facts import Facts
+from sitegen.readers.formats.base import Format
 from sitegen.readers.judgments import Headline
 from sitegen.readers.mapping import headlines
 from sitegen.readers.privacy import hashed
-from sitegen.readers.table import Facts, Table
+from sitegen.readers.table import Table
 
 NAME = re.compile(
     r"(?P<task>healthbench(?:_hard|_consensus)?)_(?P<model>.+)_(\d{4})(\d\d)(\d\d)_\d{6}(?:_DEBUG)?_allresults"

@@ -8,10 +8,11 @@ from sitegen.readers.cells import text_of
 from sitegen.readers.containers import archive, records
 from sitegen.readers.containers.opening import Request
 from sitegen.readers.containers.records import Json, Record
-from sitegen.readers.formats import Format
+from sitegen.readers.facts import Facts
+from sitegen.readers.formats.base import Format
 from sitegen.readers.formats.healthbench import criteria
 from sitegen.readers.judgments import Headline
-from sitegen.readers.table import UNREACHED, Facts, Table
+from sitegen.readers.table import UNREACHED, Table
 
 SHORTHAND = {"c": "1", "p": "0.5", "i": "0", "n": "0", "yes": "1", "no": "0", "true": "1", "false": "0"}
 HEADERS = ("header.json", "_journal/start.json")

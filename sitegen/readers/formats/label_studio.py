@@ -11,8 +11,8 @@ from sitegen.readers.cells import parsed, text_of
 from sitegen.readers.containers import records
 from sitegen.readers.containers.opening import Request
 from sitegen.readers.containers.records import Json, Record
-from sitegen.readers.formats import Format
 from sitegen.readers.formats import table as plain
+from sitegen.readers.formats.base import Format
 from sitegen.readers.table import Table
 
 ANSWERS = ("choices", "rating", "number", "labels", "paragraphlabels", "taxonomy")

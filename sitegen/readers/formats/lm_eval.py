@@ -9,9 +9,10 @@ from sitegen.readers.cells import text_of
 from sitegen.readers.containers import records
 from sitegen.readers.containers.opening import Request
 from sitegen.readers.containers.records import Json, Record
-from sitegen.readers.formats import Format
+from sitegen.readers.facts import Facts
+from sitegen.readers.formats.base import Format
 from sitegen.readers.judgments import NO_PROMPT, Headline
-from sitegen.readers.table import Facts, Table
+from sitegen.readers.table import Table
 
 NAME = re.compile(r"samples_(.+)_(\d{4}-\d\d-\d\dT[-.\d]+?)\.jsonl(\.gz)?")
 NOT_METRICS = ("doc_id", "target")

@@ -6,7 +6,7 @@ from sitegen.config.sources import Source
 from sitegen.readers.containers import records
 from sitegen.readers.containers.opening import Request
 from sitegen.readers.containers.records import Record
-from sitegen.readers.formats import Format
+from sitegen.readers.formats.base import Format
 from sitegen.readers.table import Table
 
 

@@ -9,10 +9,11 @@ from sitegen.readers.cells import dig, parsed, text_of
 from sitegen.readers.containers import records
 from sitegen.readers.containers.opening import Request
 from sitegen.readers.containers.records import Json, Record, Repeats
-from sitegen.readers.formats import Format
+from sitegen.readers.facts import Facts
+from sitegen.readers.formats.base import Format
 from sitegen.readers.judgments import Headline
 from sitegen.readers.privacy import ID, hashed
-from sitegen.readers.table import Facts, Table
+from sitegen.readers.table import Table
 
 ERROR = 2
 GRADED = re.compile(r"llm-rubric|model-graded|factuality|g-eval")

@@ -10,7 +10,7 @@ from sitegen.readers.cells import text_of
 from sitegen.readers.containers import records
 from sitegen.readers.containers.opening import Request
 from sitegen.readers.containers.records import Json, Record, Repeats
-from sitegen.readers.formats import Format
+from sitegen.readers.formats.base import Format
 from sitegen.readers.judgments import NO_PROMPT, Headline
 from sitegen.readers.table import Table
 

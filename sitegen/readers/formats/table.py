@@ -11,7 +11,7 @@ from sitegen.readers.column import Column
 from sitegen.readers.containers import arrow, delimited, records, workbook
 from sitegen.readers.containers.opening import Request
 from sitegen.readers.containers.records import Record
-from sitegen.readers.formats import Format
+from sitegen.readers.formats.base import Format
 from sitegen.readers.table import ROW, Table
 
 

@@ -9,10 +9,11 @@ from sitegen.errors import Problems
 from sitegen.readers import numbers
 from sitegen.readers.column import Column
 from sitegen.readers.containers.opening import Request
-from sitegen.readers.formats import Format
+from sitegen.readers.facts import Facts
 from sitegen.readers.formats import table as plain
+from sitegen.readers.formats.base import Format
 from sitegen.readers.mapping import fields, join, shapes
-from sitegen.readers.table import Facts, Table
+from sitegen.readers.table import Table
 
 # Each dimension's name, and the one that it had in the first published results.
 DIMENSIONS = {
