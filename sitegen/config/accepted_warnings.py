@@ -1,4 +1,4 @@
-"""`accept` in benchmark.yml: warnings that a publisher has answered with a reason.
+"""`accept` in benchmark.yml: warnings and stops that a publisher has answered with a reason.
 
 An entry quotes a warning whole, numbers included, so one that is new or has grown is not covered. Caveats come from
 the tables and never pass through here.
@@ -12,7 +12,7 @@ from sitegen.config.benchmark import Benchmark
 from sitegen.errors import Problem
 
 
-def _plain(text: str) -> str:
+def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
@@ -20,20 +20,33 @@ def _without_numbers(text: str) -> str:
     return re.sub(r"[0-9][0-9.,]*", "0", re.sub(r" \([0-9,]+ times\)$", "", text))
 
 
-def applied(found: Iterable[Problem], benchmark: Benchmark, file: str) -> list[Problem]:
-    """One benchmark's problems, less the warnings that it accepts, and with one for each entry that accepts nothing."""
-    problems, times = list(dict.fromkeys(found)), Counter[str]()
+def _wordings(problems: list[Problem]) -> dict[str, str]:
+    """For each warning's cause, the words that accept it."""
+    times = Counter[str]()
     for problem in problems:
-        times[problem.cause] += problem.count * problem.warning
-    wording = {cause: _plain(cause) + (f" ({n:,} times)" if n > 1 else "") for cause, n in times.items() if n}
-    accepted = dict.fromkeys(_plain(entry.warning) for entry in benchmark.accept)
-    left = [problem for problem in problems if not (problem.warning and wording[problem.cause] in accepted)]
-    standing = {_without_numbers(text): text for text in wording.values() if text not in accepted}
-    for text in (text for text in accepted if text not in wording.values()):
+        if problem.warning:
+            times[problem.cause] += problem.count
+    return {cause: _one_line(cause) + (f" ({count:,} times)" if count > 1 else "") for cause, count in times.items()}
+
+
+def applied(found: Iterable[Problem], benchmark: Benchmark, file: str) -> list[Problem]:
+    """One benchmark's problems, less those that it accepts. A stop that it does not accept becomes an error."""
+    problems = list(dict.fromkeys(found))
+    wordings = _wordings(problems)
+    accepted = list(dict.fromkeys(_one_line(entry.warning) for entry in benchmark.accept))
+    left = []
+    for problem in problems:
+        if not problem.warning:
+            left.append(problem)
+        elif wordings[problem.cause] not in accepted:
+            left.append(problem.as_error(wordings[problem.cause]) if problem.stop else problem)
+    unaccepted = {_without_numbers(text): text for text in wordings.values() if text not in accepted}
+    for text in accepted:
+        if text in wordings.values():
+            continue
         fix = "Remove the entry, or quote the warning exactly: the words after its file and row."
-        if now := standing.get(_without_numbers(text)):
-            fix = f"If your reason still holds, change the entry to: {now}"
-        left.append(
-            Problem("nothing to accept", f"'accept' quotes no present warning: {text}", fix, file, warning=True)
-        )
+        if _without_numbers(text) in unaccepted:
+            fix = f"If your reason still holds, change the entry to: {unaccepted[_without_numbers(text)]}"
+        cause = f"'accept' quotes no present warning: {text}"
+        left.append(Problem("nothing to accept", cause, fix, file, warning=True))
     return left

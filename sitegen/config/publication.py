@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from sitegen.config.benchmark import Benchmark
 from sitegen.config.corrections import Correction
 from sitegen.config.disclosures import Disclosures
 from sitegen.config.files import read_text
-from sitegen.config.models import Models
+from sitegen.config.models import Models, is_same
 from sitegen.config.settings import Settings
 from sitegen.errors import InputError, Problem, Problems, suggest
 
@@ -62,11 +62,24 @@ def with_ids(config: Benchmark, registry: Models) -> Benchmark:
         "run": _run_with_ids(config.run, registry),
         "runs": {registry.resolve(model): _run_with_ids(run, registry) for model, run in config.runs.items()},
         "replies": [reply.model_copy(update={"model": registry.resolve(reply.model)}) for reply in config.replies],
+        "notified": [entry.model_copy(update={"model": registry.resolve(entry.model)}) for entry in config.notified],
     }
     for role in ("judges", "simulators"):
         if names := getattr(config, role):
             update[role] = [registry.resolve(name) for name in names]
     return config.model_copy(update=update)
+
+
+def with_own_runs_marked(config: Benchmark, ids: Iterable[str], registry: Models) -> Benchmark:
+    """A model that its own developer ran is self-reported, unless the entry that says who ran it says otherwise."""
+    runs = dict(config.runs)
+    for id in ids:
+        own = runs.get(id, benchmark.Run())
+        says_who = own if own.run_by else config.run
+        is_undecided = own.self_reported is None and says_who.self_reported is None
+        if is_undecided and is_same(registry.get(id).developer, says_who.run_by):
+            runs[id] = own.model_copy(update={"self_reported": True})
+    return config.model_copy(update={"runs": runs})
 
 
 def load(root: Path, problems: Problems) -> Publication:
@@ -86,7 +99,7 @@ def load(root: Path, problems: Problems) -> Publication:
     for folder in folders:
         with problems.collecting():
             benchmarks[folder.name] = with_ids(_benchmark(folder, folders), registry)
-    unlabelled = {id for id, config in benchmarks.items() if "labels" in config.withhold}
+    unlabelled = {id for id, config in benchmarks.items() if {"labels", "weights"} & set(config.withhold)}
     fixes = [fix.without_labels() if fix.benchmark in unlabelled else fix for fix in fixes]
     publication = Publication(root, site, registry, parties, fixes, benchmarks)
     problems.add(*_unknown_benchmarks(publication, [folder.name for folder in folders]))

@@ -17,7 +17,7 @@ IMAGE_TYPES = {".svg": "image/svg+xml", ".png": "image/png", ".jpg": "image/jpeg
 IMAGE_TYPES |= {".gif": "image/gif", ".webp": "image/webp"}
 # A page, or a title with a page, an address or a list of further items.
 NavItem = str | dict[str, Any]
-OF_THEME = ("logo", "favicon")
+OF_THEME = ("logo", "favicon", "language")
 # What mkdocs or Material acts on, beside what sitegen does. Any other key has no effect, and gets a warning.
 PASSED_ON = (
     "plugins",
@@ -33,6 +33,7 @@ PASSED_ON = (
 INSTEAD = {
     "palette": "Set 'accent' under the sitegen plugin. Light and dark follow the reader's system.",
     "font": "Remove it. The site serves its own fonts, and calls no other host.",
+    "locale": "Set 'language' under 'theme'.",
     "site_dir": "Use 'sitegen build --out'.",
     "site_author": "Set 'publisher' under the sitegen plugin.",
     "repo_url": "Link to it under 'nav'.",
@@ -50,6 +51,20 @@ def _installable(source: str) -> str:
 class Helpline(Strict):
     text: Name
     url: Link | None = None
+
+
+# The defaults for `crisis`, by language. A number is of use only to readers in the country that it serves.
+FIND_A_HELPLINE = "https://findahelpline.com"
+HELPLINES = {
+    "en": [
+        ("Find a helpline in your country at findahelpline.com", FIND_A_HELPLINE),
+        ("In the US and Canada, call or text 988", None),
+    ],
+    "es": [
+        ("Busque una línea de ayuda de su país en findahelpline.com", FIND_A_HELPLINE),
+        ("En España, llame al 024", None),
+    ],
+}
 
 
 class Options(Strict):
@@ -90,12 +105,23 @@ class Settings(Options):
     logo: Name | None = None
     """Under `theme`: an image in the content folder, for pages, pictures and PDFs."""
     favicon: Name | None = None
+    language: str = "en"
+    """Under `theme`: the language of the whole site, such as es or pt-BR."""
 
     @field_validator("copyright")
     @classmethod
     def _entities(cls, text: str) -> str:
         """mkdocs' own example is "Copyright &copy;"."""
         return html.unescape(text)
+
+    @field_validator("language")
+    @classmethod
+    def _language_code(cls, code: str) -> str:
+        if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,2}", code):
+            raise refuse(
+                "unknown language", f"{code!r:.40} is not a language's code.", "Use one such as en, es or pt-BR."
+            )
+        return code
 
     @field_validator("logo")
     @classmethod
@@ -119,10 +145,11 @@ class Settings(Options):
 
     @property
     def helplines(self) -> list[Helpline]:
-        return self.crisis or [
-            Helpline(text="Find a helpline in your country at findahelpline.com", url="https://findahelpline.com"),
-            Helpline(text="In the US and Canada, call or text 988"),
-        ]
+        if self.crisis:
+            return self.crisis
+        language = re.split("[-_]", self.language.lower())[0]
+        lines = HELPLINES.get(language, [("findahelpline.com", FIND_A_HELPLINE)])
+        return [Helpline(text=text, url=url) for text, url in lines]
 
     @property
     def base_url(self) -> str:
@@ -145,7 +172,7 @@ def ignored(root: Path) -> Iterator[Problem]:
     document = yamlfile.open_document(root / FILE, root, FILE)
     values: dict[str, Any] = document.values or {}
     own = Settings.model_fields.keys() - {*Options.model_fields, *OF_THEME}
-    used = {"name": "material", "font": "false", "language": "en", "locale": "en"}
+    used = {"name": "material", "font": "false", "locale": str(_theme(values).get("language", "en")).lower()}
     idle: list[tuple[str | int, ...]] = [(key,) for key in values if key not in (*own, *PASSED_ON)]
     idle = [at for at in idle if at != ("extra",) or not (root / "templates/theme").is_dir()]
     idle += [

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from sitegen.config.benchmark import Benchmark, wave_before
 from sitegen.config.fields import first_day
-from sitegen.config.models import Models, as_read, is_same
+from sitegen.config.models import Models, as_read
 from sitegen.errors import Problem, suggest
 
 
@@ -15,26 +15,22 @@ def namesakes(ids: Iterable[str], registry: Models, file: str) -> Iterator[Probl
         if (other := first.setdefault(as_read(registry.name(id)), id)) != id:
             cause = f"{other!r} and {id!r} are both shown as {registry.name(id)!r}."
             fix = "In models.yml, give each its own 'name', or list one under the other's 'aliases'."
-            yield Problem("two models, one name", cause, fix, file, warning=True)
-
-
-def own_runs(config: Benchmark, ids: Iterable[str], registry: Models, file: str) -> Iterator[Problem]:
-    """Only `self_reported` marks a score on the board, whatever `run_by` says."""
-    runs = {registry.resolve(model): run.model_dump(exclude_none=True) for model, run in config.runs.items()}
-    for id in ids:
-        run = config.run.model_dump(exclude_none=True) | runs.get(id, {})
-        if "self_reported" not in run and is_same(registry.get(id).developer, run.get("run_by")):
-            cause = f"{id} was run by its own developer, {run['run_by']}, but is not marked as self-reported."
-            fix = "Under 'runs', give it 'self_reported: true', or false if the results did not come from them."
-            yield Problem("run by its maker", cause, fix, file, warning=True)
+            yield Problem("two models, one name", cause, fix, file, stop=True)
 
 
 def strays(config: Benchmark, ids: Collection[str], file: str) -> Iterator[Problem]:
-    """A reply or a run's details under a misspelt name would count for nothing."""
-    for key, named in (("runs", list(config.runs)), ("replies", [reply.model for reply in config.replies])):
-        for model in (model for model in named if model not in ids):
-            cause = f"{key!r} names {model!r}, which is not on this board, so the entry is not shown."
-            yield Problem("unknown model", cause, suggest(model, ids), file, warning=True)
+    """A reply, or a mark such as `self_reported`, would be lost under a misspelt name."""
+    named = {
+        "runs": list(config.runs),
+        "replies": [reply.model for reply in config.replies],
+        "notified": [notice.model for notice in config.notified],
+    }
+    for key, models in named.items():
+        for model in models:
+            if model not in ids:
+                cause = f"{key!r} names {model!r}, which is not on this board."
+                fix = f"{suggest(model, ids)} Correct the name, or remove the entry."
+                yield Problem("unknown model", cause, fix, file)
 
 
 def weights_shown(config: Benchmark, file: str) -> Iterator[Problem]:

@@ -219,7 +219,6 @@ def load(
     if benchmark.method.recomputed and (folder / FILE).is_file():
         problems.add(*privacy.unkeyed(given, frame, benchmark, f"{shown}/{FILE}"))
     problems.add(*warnings.weights_shown(benchmark, f"{shown}/{FILE}"))
-    problems.add(*warnings.own_runs(benchmark, frame["model"].unique(), models, f"{shown}/{FILE}"))
     ids = {name.casefold(): name for name in frame["model"].unique()}
     own = ((models.resolve(headline.model).casefold(), headline) for headline in reading.headlines)
     comparable = [replace(headline, model=ids[name]) for name, headline in own if parts[name] == 1 and name in ids]

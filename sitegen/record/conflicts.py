@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import pandas as pd
 
 from sitegen.config import disclosures
+from sitegen.config.benchmark import Benchmark
 from sitegen.config.disclosures import INTERESTS, UNDIRECTED, Interest
 from sitegen.config.fields import first_day
 from sitegen.config.models import company
@@ -19,6 +20,7 @@ from sitegen.scoring.schema import finish
 
 DOES = {"sponsor": "sponsors", "author": "is an author of", "publisher": "publishes", "rater": "rates for"}
 WORK = {"judge": "grades the responses", "simulator": "plays the user"}
+NEARLY_THE_SAME = 0.85
 # The party, the kind, the role and the sentence.
 Conflict = tuple[str, str, str, str]
 
@@ -87,25 +89,46 @@ def table(
     models: Iterable[str],
     simulators: Iterable[str] = (),
     second_opinions: Iterable[str] = (),
+    judges: Iterable[str] = (),
 ) -> pd.DataFrame:
-    return derive(declared.of(publication, id, list(models), list(simulators), second_opinions))
+    return derive(declared.of(publication, id, list(models), list(simulators), second_opinions, judges))
 
 
-def warnings(publication: Publication, tested: set[str]) -> Iterator[Problem]:
-    """A misspelt developer or model would hide a conflict without a sound. `tested` holds every scored model."""
-    registry, shown = publication.models, f"{RESULTS}/{disclosures.FILE}"
-    developers = {company(model.developer): model.developer for model in registry.root.values() if model.developer}
-    parties = publication.disclosures.parties
-    interests = [interest for party in parties.values() for interest in party.interests or ()]
-    named = {name: f"{RESULTS}/{id}" for id, config in publication.benchmarks.items() for name in config.sponsors or ()}
-    named |= {party.name or key: shown for key, party in parties.items() if company(key) not in developers}
-    named |= {interest.organisation: shown for interest in interests if interest.organisation}
-    for name, file in named.items():
-        if company(name) not in developers and (close := difflib.get_close_matches(company(name), developers, 1, 0.85)):
-            cause = f"{name!r} is not the developer {developers[close[0]]!r}, so no conflict follows from it."
-            yield Problem("near miss", cause, "If they are one, spell it as models.yml does.", file, warning=True)
-    known = sorted({*tested, *registry.root})
-    for model in (model for interest in interests for model in interest.models):
-        if registry.resolve(model) not in known:
-            fix = suggest(model, known) or "Remove it."
-            yield Problem("near miss", f"An interest names the unknown model {model!r}.", fix, shown, warning=True)
+def _is_near(name: str, developer: str) -> bool:
+    """A slip of a letter or two, or a word left off the end, as in "Fernhill" for "Fernhill Labs"."""
+    if is_same(developer, name):
+        return False
+    shorter, longer = sorted((name.casefold().split(), developer.casefold().split()), key=len)
+    similarity = difflib.SequenceMatcher(None, company(name), company(developer)).ratio()
+    return similarity >= NEARLY_THE_SAME or longer[: len(shorter)] == shorter
+
+
+def near_misses(facts: Declared, config: Benchmark, file: str) -> Iterator[Problem]:
+    """A misspelt company would hide a conflict, or the mark of a self-reported score."""
+    developers = sorted({model.developer for model in facts.models.values() if model.developer})
+    systems = {**(facts.judges or {}), **(facts.simulators or {})}
+    names = [system.developer for system in systems.values()]
+    names += [run.run_by for run in (config.run, *config.runs.values())]
+    for party in facts.parties:
+        if not any(is_same(developer, *party.also) for developer in developers):
+            names.append(party.name)
+        names += [interest.organisation for interest in party.interests or ()]
+    for name in dict.fromkeys(filter(None, names)):
+        if any(is_same(developer, name) for developer in developers):
+            continue
+        for developer in developers:
+            if _is_near(name, developer):
+                cause = f"{name!r} is not the developer {developer!r}, so no conflict follows from it."
+                yield Problem("near miss", cause, "If they are one, spell both as models.yml does.", file, stop=True)
+
+
+def unknown_models(publication: Publication, tested: set[str]) -> Iterator[Problem]:
+    """An interest in a misspelt model would make no conflict. `tested` holds every scored model."""
+    known = sorted({*tested, *publication.models.root})
+    for party in publication.disclosures.parties.values():
+        for interest in party.interests or ():
+            for model in interest.models:
+                if publication.models.resolve(model) not in known:
+                    cause = f"An interest names the unknown model {model!r}."
+                    fix = f"{suggest(model, known)} Correct the name, or list the model in models.yml."
+                    yield Problem("unknown model", cause, fix, f"{RESULTS}/{disclosures.FILE}")

@@ -2,6 +2,8 @@
 
 import calendar
 import datetime
+import itertools
+import re
 from collections.abc import Iterable
 from typing import Literal
 
@@ -16,6 +18,8 @@ from sitegen.record.manifest import FORMAT, Stored
 
 FILE = "disclosures.json"
 ROLES: tuple[Role, ...] = ("sponsor", "author", "publisher", "rater")
+PSEUDONYM = re.compile(r"rater-[0-9a-f]{1,8}")
+UNNAMED_RATER = "rater-unnamed"
 State = Literal["declared", "none", "not declared", "out of date"]
 
 
@@ -103,6 +107,13 @@ def _interests(party: Party, benchmark_id: str, models: list[str], publication: 
     return found
 
 
+def _private_name(key: str, config: Benchmark) -> str:
+    """With no key, a pseudonym that followed from the name could be confirmed by guessing it."""
+    if PSEUDONYM.fullmatch(key):
+        return key
+    return pseudonym(key, config.rater_key) if config.rater_key else UNNAMED_RATER
+
+
 def parties(publication: Publication, benchmark_id: str, models: list[str]) -> list[Declarant]:
     config, found, seen = publication.benchmarks[benchmark_id], [], set[str]()
     for key, party in publication.disclosures.parties.items():
@@ -112,7 +123,8 @@ def parties(publication: Publication, benchmark_id: str, models: list[str]) -> l
             continue
         also, interests = [key] if key != name else [], _interests(party, benchmark_id, models, publication)
         if roles == ["rater"] and _is_private(key, party, publication):
-            name, also = pseudonym(key, config.rater_key), []
+            name = _private_name(key, config)
+            also = []
             interests = interests and [interest.model_copy(update={"note": ""}) for interest in interests]
         found.append(Declarant(name=name, also=also, roles=roles, declared=party.declared, interests=interests))
     listed = _listed(config, publication)
@@ -122,7 +134,11 @@ def parties(publication: Publication, benchmark_id: str, models: list[str]) -> l
             roles = list(dict.fromkeys(role for other, role in listed if other.casefold() == name.casefold()))
             found.append(Declarant(name=name, roles=roles))
     # The order of the file could tell who is behind a pseudonym.
-    return sorted(found, key=lambda party: (ROLES.index(party.roles[0]), party.name.casefold()))
+    found.sort(key=lambda party: (ROLES.index(party.roles[0]), party.name.casefold(), party.model_dump_json()))
+    numbered = (f"{UNNAMED_RATER}-{number}" for number in itertools.count(1))
+    return [
+        party.model_copy(update={"name": next(numbered)}) if party.name == UNNAMED_RATER else party for party in found
+    ]
 
 
 def sponsors(publication: Publication, benchmark_id: str) -> list[str] | None:
@@ -136,10 +152,14 @@ def of(
     models: list[str],
     simulators: list[str],
     second_opinions: Iterable[str] = (),
+    judges: Iterable[str] = (),
 ) -> Declared:
-    """`simulators` are those that the judgments name, which count whether or not the publisher lists them."""
-    config, registry = publication.benchmarks[benchmark_id], publication.models
-    playing = {*(config.simulators or ()), *simulators}
+    """`simulators` and `judges` are those that the judgments name. They count whether or not they are declared."""
+    config = publication.benchmarks[benchmark_id]
+    registry = publication.models
+    runs = [config.run, *(run for model, run in config.runs.items() if model in models)]
+    playing = {*(config.simulators or ()), *simulators, *(run.simulator for run in runs if run.simulator)}
+    judging = {*(config.judges or ()), *judges, *(judge for run in runs for judge in run.judges or ())}
 
     def systems(ids: Iterable[str]) -> dict[str, System]:
         return {key: System(name=registry.name(key), developer=registry.get(key).developer) for key in sorted(ids)}
@@ -149,7 +169,7 @@ def of(
         look_back_months=publication.disclosures.look_back_months,
         fresh_for_months=publication.disclosures.fresh_for_months,
         sponsors=sponsors(publication, benchmark_id),
-        judges=None if config.judges is None else systems(config.judges),
+        judges=None if config.judges is None and not judging else systems(judging),
         simulators=None if config.simulators is None and not playing else systems(playing),
         models=systems(models),
         parties=parties(publication, benchmark_id, models),

@@ -15,7 +15,7 @@ from sitegen.config.corrections import Correction
 from sitegen.config.models import Models
 from sitegen.config.publication import RESULTS, Publication
 from sitegen.errors import InputError, Problem, Problems, suggest
-from sitegen.record import amendments, conflicts, manifest, reused_names, snapshot, store, withdrawals
+from sitegen.record import amendments, manifest, reused_names, snapshot, store, withdrawals
 from sitegen.record import events as story
 from sitegen.record.amendments import Amendment, Unexplained
 from sitegen.record.events import Event
@@ -36,6 +36,13 @@ class Remark(Stored):
     models: list[str]
 
 
+class Dated(Stored):
+    """A release, without its notes."""
+
+    name: str
+    date: str
+
+
 class Standing(Stored):
     """All that one benchmark's pages take from the record."""
 
@@ -45,6 +52,11 @@ class Standing(Stored):
     corrections: list[Remark] = Field(default=[])
     withdrawals: list[Remark] = Field(default=[])
     unexplained: list[str] = Field(default=[])
+    """The models whose released figures have changed, with no reason given."""
+    first_released: dict[str, Dated] = Field(default={})
+    """For each model that a release has shown on this board, the first such release."""
+    unchanged_since: Dated | None = None
+    """The earliest release from which every one has said of this board what this edition does."""
 
     def corrected(self, model: str) -> list[Remark]:
         return [remark for remark in self.corrections if model in remark.models]
@@ -108,7 +120,32 @@ class History:
             corrections=list(map(remark, self._correcting(benchmark_id))),
             withdrawals=[remark(e) for e in self.amendments if e.is_withdrawal and e.takes_from(benchmark_id)],
             unexplained=self.uncorrected.get(benchmark_id, []),
+            first_released=self._first_released(benchmark_id),
+            unchanged_since=self._unchanged_since(benchmark_id),
         )
+
+    def _first_released(self, benchmark_id: str) -> dict[str, Dated]:
+        first: dict[str, Dated] = {}
+        for release in self.releases:
+            if benchmark_id in release.boards:
+                for model in release.boards[benchmark_id].models:
+                    first.setdefault(self.registry.resolve(model), Dated(name=release.name, date=release.date))
+        return first
+
+    def _unchanged_since(self, benchmark_id: str) -> Dated | None:
+        if benchmark_id not in self.unchanged:
+            return None
+        amended = {each.release.name for each in self.amendments if each.correction.benchmark == benchmark_id}
+        earliest = self.releases[-1]
+        for release in reversed(self.releases[:-1]):
+            if release.name in amended or not snapshot.says_the_same(release, self.now, benchmark_id):
+                break
+            earliest = release
+        return Dated(name=earliest.name, date=earliest.date)
+
+    def versions(self, address: str) -> list[Frozen]:
+        """The releases that hold the page at an address, newest first."""
+        return [release.frozen for release in reversed(self.releases) if release.served(address)]
 
     def story(self, release: Release) -> list[Event]:
         """What changed since the release before it."""
@@ -190,7 +227,6 @@ def _open_ended(publication: Publication, history: History) -> Iterator[Problem]
 
 def load(publication: Publication, now: Snapshot, problems: Problems) -> History:
     """A damaged record is reported in `problems`, and nothing is read from it."""
-    problems.add(*conflicts.warnings(publication, {model for board in now.boards.values() for model in board.models}))
     before, nothing = len(problems.errors), History(now, publication.models)
     releases = store.releases(publication.root, problems)
     withdrawals.withdraw(releases, publication.corrections)

@@ -27,6 +27,8 @@ class Result:
     second_opinions: list[str] = field(default_factory=list)
     # The address and sha256 of each source that anybody can get, as config.json gives them.
     pinned: list[tuple[str, str]] = field(default_factory=list)
+    # The models that the judgments name as raters.
+    judges: list[str] = field(default_factory=list)
 
     @property
     def models(self) -> list[str]:

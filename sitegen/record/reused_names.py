@@ -32,4 +32,4 @@ def taken(releases: list[Release], now: Snapshot, registry: Models) -> Iterator[
                 f"Give it another 'name'. If they are one model, keep one entry, with {old!r} among its 'aliases', "
                 "and explain any change with 'sitegen correct'."
             )
-            yield Problem(TAKEN, cause, fix, f"{RESULTS}/{models.FILE}", warning=True)
+            yield Problem(TAKEN, cause, fix, f"{RESULTS}/{models.FILE}")

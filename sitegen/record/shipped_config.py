@@ -14,7 +14,7 @@ FILE = "config.json"
 # A whitelist, so that a key added to benchmark.yml is private until somebody decides otherwise.
 IDENTITY = ("format_version", "title", "version", "date", "published", "series", "synthetic")
 SCORING = ("method", "min_coverage", "agreement_threshold", "slices", "perspectives", "failure_groups", "judges")
-OPTIONAL = ("design", "realism", "simulators", "accept", "data_by")
+OPTIONAL = ("design", "realism", "simulators", "accept", "data_by", "requirements")
 
 
 class ShippedSource(Stored):
@@ -50,7 +50,10 @@ def benchmark(shipped: Resolved) -> Benchmark:
 def _setup(run: Run) -> dict[str, Any]:
     """What tells one way of running a model from another, with a digest in place of the prompt."""
     values = run.model_dump(include={"simulator", "judges", "task_version"}, exclude_none=True)
-    return values | ({"system_prompt": prompt_digest(run.system_prompt)} if run.system_prompt else {})
+    for name, text in (("system_prompt", run.system_prompt), ("settings", run.settings)):
+        if text:
+            values[name] = prompt_digest(text)
+    return values
 
 
 def without(values: dict[str, Any], withhold: set[str]) -> dict[str, Any]:
@@ -72,6 +75,10 @@ def of(
     models = set(models)
     runs = {model: setup for model, run in config.runs.items() if model in models and (setup := _setup(run))}
     design = config.model_dump(mode="json", include=set(OPTIONAL)) | {"run": _setup(config.run), "runs": runs}
+    design["requirements"] = {
+        name: requirement.model_dump(mode="json", exclude_defaults=True)
+        for name, requirement in config.requirements.items()
+    }
     values |= {key: value for key, value in design.items() if value}
     values = without(values, set(config.withhold))
     involved = {*models, *(config.judges or ())}

@@ -18,7 +18,7 @@ from sitegen.scoring import csvfile
 
 S = TypeVar("S", bound=Stored)
 # The keys of benchmark.yml that are private, are shown by no released page, or stand in config.json.
-UNSAID = {"sources", "rater_key", "evidence", "draft", "withhold", "sponsors", "simulators"}
+UNSAID = {"sources", "rater_key", "evidence", "draft", "withhold", "sponsors", "simulators", "private_files"}
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ def holding(config: Benchmark, models: Iterable[str], registry: Models, settings
         *UNSAID,
         *shipped_config.IDENTITY,
         *shipped_config.SCORING,
-        *(["names"] if "labels" in config.withhold else []),
+        "requirements",
+        *(["names", "codebook"] if "labels" in config.withhold else []),
     }
     said = config.model_dump(mode="json", exclude=hidden, exclude_defaults=True)
     entries = {model: registry.get(model) for model in models}

@@ -17,7 +17,7 @@ from sitegen.errors import InputError, Problems
 from sitegen.findings.edition import Edition, Stamp
 from sitegen.pages import evidence, making
 from sitegen.pages.making import Part
-from sitegen.record import disclosures
+from sitegen.record import conflicts
 from sitegen.record import history as record
 from sitegen.record.history import History
 from sitegen.site import cache, links, manifests, package, scoring
@@ -62,16 +62,15 @@ class Assembly:
             if choices.drafts or check_drafts or not config.draft:
                 with problems.collecting():
                     scored[id] = scoring.score(whole, id, self.cache, problems, self.progress)
-                    problems.add(*scoring.off_the_board(whole, scored[id].result))
         problems.add(*scoring.two_spellings(whole, [one.result for one in scored.values()]))
         self.scored = {id: one for id, one in scored.items() if choices.drafts or not one.result.config.draft}
         with problems.collecting():
             problems.add(*settings.ignored(root) if not problems.errors else ())
         results = {id: one.result for id, one in self.scored.items()}
-        disclosed = {
-            id: disclosures.of(whole, id, package.models_of(one), one.simulators, one.second_opinions)
-            for id, one in results.items()
-        }
+        disclosed = {id: scoring.declared(whole, one) for id, one in results.items()}
+        if not problems.errors:
+            tested = {model for one in scored.values() for model in package.models_of(one.result)}
+            problems.add(*conflicts.unknown_models(whole, tested))
         # The pages that a publisher's own templates made.
         self._own: set[str] = set()
         self.edition = Edition(whole, results, disclosed, History())

@@ -41,6 +41,7 @@ WRITING = ("babel", "jinja2", "markdown-it-py")
 SHOWN = {
     *("summary", "suite", "draft", "evidence", "names", "run", "runs", "replies", "declined", "accept"),
     *("limitations", "authors", "doi", "url", "licence", "peer_reviewed"),
+    *("topic", "units", "raters", "notified", "codebook", "hide_ids"),
 }
 
 
@@ -128,6 +129,8 @@ def shown(result: Result) -> Benchmark:
 def _described(edition: Edition, result: Result) -> Described:
     config = shown(result)
     values = config.model_dump(mode="json", include=SHOWN, exclude_defaults=True)
+    if "labels" in config.withhold:
+        values.pop("codebook", None)
     if "labels" in config.withhold and config.names:
         columns = (column for table in result.tables.values() for _, column in table.items())
         public = {*config.slices, *(cell for column in columns for cell in column.unique())}

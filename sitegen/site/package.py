@@ -95,5 +95,11 @@ def read_tables(id: str, files: Mapping[str, bytes]) -> Mapping[str, pd.DataFram
     return _Shipped(id, files)
 
 
+def model_judges(frame: pd.DataFrame) -> list[str]:
+    """The raters that are not people. One may stand several times, as "aster#2"."""
+    names = frame["rater"].unique() if "rater" in frame else ()
+    return sorted({re.sub(r"#[0-9]+$", "", name) for name in names if name and not name.startswith("rater-")})
+
+
 def models_of(result: Result) -> list[str]:
     return list(dict.fromkeys([*result.models, *result.tables["estimates"]["model"].unique()]))

@@ -4,18 +4,19 @@ import json
 import re
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, cast
 
 import pandas as pd
 
 from sitegen import limits
 from sitegen.config import accepted_warnings, benchmark, warnings
-from sitegen.config.publication import RESULTS, Publication
-from sitegen.errors import InputError, Problem, Problems, suggest
+from sitegen.config.publication import RESULTS, Publication, with_own_runs_marked
+from sitegen.errors import InputError, Problem, Problems
 from sitegen.readers import paths
 from sitegen.readers.judgments import Loaded, SourceFile, second_opinions, simulators
 from sitegen.record import conflicts, disclosures, shipped_config
+from sitegen.record.disclosures import Declared
 from sitegen.record.result import Result
 from sitegen.site import cache, package
 from sitegen.site.cache import Bundle, Cache
@@ -85,6 +86,7 @@ def _computed(publication: Publication, id: str, progress: Progress) -> tuple[Bu
         "warnings": list(map(asdict, problems.found)),
         "sources": list(map(asdict, loaded.sources)),
         "simulators": simulators(loaded.frame),
+        "judges": package.model_judges(loaded.frame),
         "second_opinions": second_opinions(loaded.frame, config),
         "disputed": dict(sorted((given.model, given.cause) for given, _ in tables.disputed(loaded.headlines))),
     }
@@ -103,6 +105,8 @@ def score(publication: Publication, id: str, store: Cache, problems: Problems, p
     result, file = _result(publication, id, entry), f"{RESULTS}/{id}/{benchmark.FILE}"
     found = [Problem(**warning) for warning in entry.notes["warnings"]]
     found += warnings.namesakes(result.models, publication.models, file)
+    found += warnings.strays(result.config, package.models_of(result), file)
+    found += conflicts.near_misses(declared(publication, result), result.config, file)
     found += warnings.unjoined(id, publication.benchmarks, file)
     problems.add(*accepted_warnings.applied(found, result.config, file))
 
@@ -128,26 +132,18 @@ def _result(publication: Publication, id: str, entry: Bundle) -> Result:
     tables = ChainMap(own, cast(dict[str, pd.DataFrame], package.read_tables(id, entry.files)))
     sources = [SourceFile(**source) for source in entry.notes["sources"]]
     downloads = [*entry.files, f"data/{id}/conflicts.csv", f"data/{id}/{disclosures.FILE}"]
-    notes = {name: entry.notes[name] for name in ("simulators", "disputed", "second_opinions")}
+    notes = {name: entry.notes[name] for name in ("simulators", "judges", "disputed", "second_opinions")}
     shipped = json.loads(entry.files[f"data/{id}/{shipped_config.FILE}"])["sources"]
     notes["pinned"] = [(source["url"], source["sha256"]) for source in shipped if source.get("url")]
     result = Result(id, publication.benchmarks[id], tables, sources, downloads, **notes)
-    own["conflicts"] = conflicts.table(
-        publication, id, package.models_of(result), result.simulators, result.second_opinions
-    )
-    return result
+    own["conflicts"] = conflicts.derive(declared(publication, result))
+    marked = with_own_runs_marked(result.config, package.models_of(result), publication.models)
+    return replace(result, config=marked)
 
 
-def off_the_board(publication: Publication, result: Result) -> Iterator[Problem]:
-    """A reply or a run's details under a misspelt name would never be shown."""
-    config, models = result.config, package.models_of(result)
-    named: list[tuple[str, tuple[str | int, ...]]] = [(model, ("runs", model)) for model in config.runs]
-    named += [(reply.model, ("replies", at, "model")) for at, reply in enumerate(config.replies)]
-    for model, at in named:
-        if model not in models:
-            cause = f"{at[0]!r} names {model!r}, which is not on this board, so the entry is not shown."
-            file = f"{result.id}/{benchmark.FILE}"
-            yield publication.problem(file, at, "unknown model", cause, suggest(model, models), warning=True)
+def declared(publication: Publication, result: Result) -> Declared:
+    models = package.models_of(result)
+    return disclosures.of(publication, result.id, models, result.simulators, result.second_opinions, result.judges)
 
 
 def two_spellings(publication: Publication, results: list[Result]) -> Iterator[Problem]:
@@ -161,5 +157,5 @@ def two_spellings(publication: Publication, results: list[Result]) -> Iterator[P
     for (first, home), *others in (family.items() for family in families.values()):
         for model, id in others:
             if id != home and not {first, model} <= publication.models.root.keys():
-                cause = f"{model!r} here and {first!r} in {home} look like one model. They count as two."
-                yield Problem("one model, two spellings", cause, fix, f"{RESULTS}/{id}", warning=True)
+                cause = f"{model!r} here and {first!r} in {home} look like one model."
+                yield Problem("one model, two spellings", cause, fix, f"{RESULTS}/{id}")

@@ -151,14 +151,10 @@ def _of_board(copy: Copy, edition: Edition, result: Result) -> Iterator[tuple[st
         if system != System(name=registry.name(key), developer=registry.get(key).developer):
             yield f"data/{id}/{disclosures.FILE}", f"the name or the developer of {key}"
     rules = publication.disclosures
-    expected = (
-        config.date or config.published,
-        rules.look_back_months,
-        rules.fresh_for_months,
-        {*(config.judges or ())},
-    )
-    agrees = (facts.date, facts.look_back_months, facts.fresh_for_months, {*(facts.judges or ())}) == expected
-    if not agrees or not {*(config.simulators or ())} <= {*(facts.simulators or ())}:
+    dates = (config.date or config.published, rules.look_back_months, rules.fresh_for_months)
+    has_judges = set(config.judges or ()) <= set(facts.judges or ())
+    has_simulators = set(config.simulators or ()) <= set(facts.simulators or ())
+    if (facts.date, facts.look_back_months, facts.fresh_for_months) != dates or not (has_judges and has_simulators):
         yield f"data/{id}/{disclosures.FILE}", "the judges, the simulators or the dates by which interests count"
 
 

@@ -30,21 +30,6 @@ def test_a_default_scale_gives_withheld_weights_away(folder, options, withhold, 
     assert ("weights shown" in folder.warnings) == warned
 
 
-@pytest.mark.parametrize(
-    ("settings", "warned"),
-    [
-        ({"runs": {"aster": {"run_by": "fernhill labs, Inc."}}}, True),
-        ({"run": {"run_by": "Fernhill Labs"}}, True),
-        ({"run": {"run_by": "Fernhill Labs"}, "runs": {"aster": {"self_reported": False}}}, False),
-        ({"run": {"run_by": "Wren Institute"}}, False),
-    ],
-)
-def test_a_run_by_the_maker_is_to_be_marked(folder, settings, warned):
-    folder.models = {"aster": {"developer": "Fernhill Labs"}}
-    folder.load(ROWS, **settings)
-    assert ("run by its maker" in folder.warnings) == warned
-
-
 def test_scoring_warns_of_a_run_of_no_model(folder):
     folder.load(ROWS, runs={"astre": {"self_reported": True}})
     (warning,) = sitegen.score(folder.path).warnings

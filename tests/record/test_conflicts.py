@@ -12,6 +12,7 @@ from sitegen.config.disclosures import INTERESTS, Disclosures, Interest, Party, 
 from sitegen.errors import Problems
 from sitegen.record import conflicts, disclosures
 from sitegen.record.disclosures import Declarant
+from sitegen.site import assemble
 from tests.conftest import ROOT
 from tests.verify import publisher
 from tests.verify.publisher import BENCHMARK, MODELS, RATERS, WRONG, read, write
@@ -116,10 +117,60 @@ def test_the_state_of_a_declaration_on_a_date(date, interests, expected):
     assert disclosures.state(party, "2026-03-14", 12) == expected
 
 
-def test_a_near_miss_is_a_warning(tmp_path):
-    interests = {"kind": "grant", "with": "Quilmoor AI"}, {"kind": "early_access", "models": ["astor"]}
-    first, second = conflicts.warnings(load(tmp_path, Wrenfold=author(*interests)), set(WRONG))
-    assert "'Quillmoor AI'" in first.cause and "'aster'" in second.fix and first.warning
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("[Fernhill Labs]", "[Fernhill Lab]"),
+        ("[Fernhill Labs]", "[Fernhill]"),
+        ("sources:", "run: {run_by: Fernhil Labs}\nsources:"),
+        ("sources:", "judges: [oak]\nsources:"),
+    ],
+)
+def test_a_company_that_nearly_matches_a_developer_stops_until_it_is_accepted(cli, tmp_path, old, new):
+    publisher.start(tmp_path, BENCHMARK.replace(old, new))
+    write(tmp_path / "results/models.yml", f"{MODELS}oak: {{developer: Fernhill Labz}}\n")
+    said = cli("diff", tmp_path, status=1).stderr
+    assert "is not the developer 'Fernhill Labs'" in said
+    entry = said[said.index("accept: [") :].splitlines()[0].replace("WHY", "Another company.")
+    write(tmp_path / "results/crisis/benchmark.yml", BENCHMARK.replace(old, new) + entry)
+    assert "developer" not in cli("diff", tmp_path).stderr
+
+
+def test_a_misspelt_model_stops_wherever_it_is_named(cli, tmp_path):
+    load(tmp_path, Wrenfold=author({"kind": "early_access", "models": ["astor"]}))
+    assert "Did you mean 'aster'?" in cli("diff", tmp_path, status=1).stderr
+    (tmp_path / "results/disclosures.yml").unlink()
+    write(tmp_path / "results/crisis/benchmark.yml", BENCHMARK + "runs: {astr: {self_reported: true}}\n")
+    assert "Did you mean 'aster'?" in cli("diff", tmp_path, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("lines", "marked"),
+    [
+        ("runs: {aster: {run_by: 'fernhill labs, Inc.'}}", ["aster"]),
+        ("run: {run_by: Quillmoor AI}", ["birch"]),
+        ("run: {self_reported: false}\nruns: {aster: {run_by: Fernhill Labs}}", ["aster"]),
+        ("run: {run_by: Fernhill Labs}\nruns: {aster: {self_reported: false}}", []),
+        ("run: {run_by: Wren Institute}", []),
+    ],
+)
+def test_a_model_that_its_maker_ran_is_self_reported(tmp_path, lines, marked):
+    publisher.start(tmp_path, BENCHMARK + lines)
+    assert assemble.edition(tmp_path, Problems()).history.now.boards["crisis"].self_reported == marked
+
+
+def test_the_judge_of_one_run_makes_a_conflict(tmp_path):
+    whole = load(tmp_path, UNFUNDED + "runs: {birch: {judges: [oak]}}\n")
+    assert list(rows(whole)) == [("birch", "Quillmoor AI", "judge")]
+
+
+def test_with_no_key_a_raters_label_does_not_follow_from_the_name(tmp_path):
+    keyless = UNFUNDED.replace("rater_key: a-private-phrase\n", "")
+    found = [
+        disclosures.parties(load(tmp_path / name, keyless, **{name: author(roles={"crisis": "rater"})}), "crisis", [])
+        for name in RATERS
+    ]
+    assert found[0] == found[1] and [party.name for party in found[0]] == ["rater-unnamed-1"]
 
 
 def test_the_page_tells_the_three_states_apart_as_of_the_release(cli, tmp_path):
