@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from sitegen.config import benchmark
-from sitegen.readers import fetching
+from sitegen.readers import pins
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -21,8 +21,8 @@ def _sitegen(*arguments: object, quiet: bool = False) -> int:
 
 def _pinned(root: Path) -> dict[Path, list[Path]]:
     folders = sorted(path.parent for path in (root / "results").glob(f"*/{benchmark.FILE}"))
-    pins = {folder: fetching.pins(benchmark.load(folder, folder.name)) for folder in folders}
-    return {folder: [folder / pin.path for pin in own] for folder, own in pins.items() if own}
+    pinned = {folder: pins.of(benchmark.load(folder, folder.name)) for folder in folders}
+    return {folder: [folder / pin.path for pin in own] for folder, own in pinned.items() if own}
 
 
 def _hold_back(folders: list[Path]) -> None:

@@ -12,14 +12,15 @@ from sitegen.errors import InputError, Problems, printable
 
 
 @contextmanager
-def _bar(name: str) -> Iterator[Callable[[int, int | None], None]]:
+def _bar(name: str) -> Iterator[Callable[[int], None]]:
     from rich.console import Console
-    from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
+    from rich.progress import DownloadColumn, Progress, SpinnerColumn, TextColumn
 
-    console, columns = Console(stderr=True), (TextColumn("{task.description}", markup=False), BarColumn())
-    with Progress(*columns, DownloadColumn(), console=console, transient=True, disable=not console.is_terminal) as bar:
+    console = Console(stderr=True)
+    columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), DownloadColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(printable(name), total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield lambda size: bar.advance(task, size)
 
 
 @click.command()
@@ -34,7 +35,7 @@ def _bar(name: str) -> Iterator[Callable[[int, int | None], None]]:
 def fetch(root: Path, origin: Path | None) -> None:
     """Get the result files that are pinned by 'url' and 'sha256'."""
     from sitegen.config import benchmark, publication, settings
-    from sitegen.readers import fetching
+    from sitegen.readers import fetching, pins
     from sitegen.readers.paths import Found
 
     problems = Problems()
@@ -44,19 +45,25 @@ def fetch(root: Path, origin: Path | None) -> None:
         settings.require_publication(root)
         whole = publication.load(root, problems)
         configs = {whole.folder(id): config for id, config in whole.benchmarks.items()}
-    pins = [(Found(at, at.as_posix(), pin.path, {}), pin) for at in configs for pin in fetching.pins(configs[at])]
-    local, fetched, dead = fetching.LocalFiles(origin) if origin else None, 0, set[str]()
-    for file, pin in pins:
-        # A host that did not answer is not waited for again.
-        if (host := urlsplit(pin.url or "").netloc) in dead:
-            continue
-        try:
-            if not fetching.is_here(file, pin):
-                with _bar(file.shown) as transfer:
-                    fetching.fetch(file, pin, local, transfer)
-                fetched += 1
-        except InputError as error:
-            problems.add(*error.problems)
-            dead |= {host} if error.problems[0].kind == fetching.UNREACHABLE else set()
+    local = fetching.LocalFiles(origin) if origin else None
+    fetched = 0
+    present = 0
+    # A host that did not answer is not waited for again.
+    silent_hosts: set[str] = set()
+    for folder, config in configs.items():
+        for pin in pins.of(config):
+            file = Found(folder, folder.as_posix(), pin.path, {})
+            host = urlsplit(pin.url or "").netloc
+            try:
+                if pins.is_here(file, pin):
+                    present += 1
+                elif host not in silent_hosts:
+                    with _bar(file.shown) as on_chunk:
+                        fetching.fetch(file, pin, local, on_chunk)
+                    fetched += 1
+            except InputError as error:
+                problems.add(*error.problems)
+                if error.problems[0].kind == fetching.UNREACHABLE:
+                    silent_hosts.add(host)
     problems.stop_on_errors()
-    terminal.say(f"Fetched {terminal.counted(fetched, 'file')}; {len(pins) - fetched:,} already here.")
+    terminal.say(f"Fetched {terminal.counted(fetched, 'file')}; {present:,} already here.")

@@ -14,7 +14,7 @@ from sitegen.config.benchmark import FILE, Benchmark
 from sitegen.config.models import Models
 from sitegen.config.sources import Join, Source
 from sitegen.errors import InputError, Problem, Problems, suggest
-from sitegen.readers import checks, fetching, formats, judgments, paths, privacy, reported, verdicts
+from sitegen.readers import checks, formats, judgments, paths, pins, privacy, reported, verdicts
 from sitegen.readers.column import Column
 from sitegen.readers.containers import frames
 from sitegen.readers.containers.opening import Request
@@ -123,7 +123,7 @@ class _Reading:
             if pin and pin.sha256:
                 file = Found(self.folder, self.shown, pin.path, {})
                 with faults.collecting(), Request(file, source, faults).guarded():
-                    fetching.require(file, pin)
+                    pins.require(file, pin)
         faults.stop_on_errors()
 
     def source(self, source: Source, index: int) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from sitegen.config.benchmark import Benchmark, Run
 from sitegen.config.options import MethodOptions, methods
-from sitegen.readers import fetching
+from sitegen.readers import pins
 from sitegen.readers.judgments import SourceFile, prompt_digest
 from sitegen.record.manifest import FORMAT, Digest, Stored
 from sitegen.version import RULES, VERSION
@@ -82,7 +82,7 @@ def of(
     values |= {key: value for key, value in design.items() if value}
     values = without(values, set(config.withhold))
     involved = {*models, *(config.judges or ())}
-    urls = {} if config.withhold else fetching.addresses(config)
+    urls = {} if config.withhold else pins.addresses(config)
     # A file may be named after a label or an item.
     sources = [
         ShippedSource(

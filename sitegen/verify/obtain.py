@@ -13,10 +13,11 @@ from shutil import copyfileobj
 from urllib.parse import urlsplit, urlunsplit
 
 from sitegen import limits
+from sitegen.download import NotFetched
 from sitegen.errors import InputError, Problem
 from sitegen.record import manifest
 from sitegen.record.manifest import RELEASES, Manifest
-from sitegen.verify.host import Host, Unfetched, over_limit
+from sitegen.verify.host import Host, over_limit
 from sitegen.verify.report import UNFETCHED, Report
 
 Progress = Callable[[str], None]
@@ -46,8 +47,8 @@ def _manifest(host: Host, address: str, folder: Path) -> Manifest:
     try:
         host.get(address, folder / address, most=limits.MANIFEST_BYTES)
         if (data := (folder / address).read_bytes()).lstrip().startswith(b"<"):
-            raise Unfetched("the host gave a web page in its place")
-    except Unfetched as failure:
+            raise NotFetched("the host gave a web page in its place")
+    except NotFetched as failure:
         fix = "Give the address of the site's home page, or of a release. If the site has moved, give the new one."
         raise InputError(Problem(UNFETCHED, f"Could not fetch it: {failure}.", fix, shown)) from None
     found = manifest.parse(Manifest, data, shown)
@@ -65,16 +66,16 @@ def _fetch_all(host: Host, wanted: Mapping[str, str], folder: Path, report: Repo
         pages = {wanted[address] for address in STAND_INS if address in wanted}
         try:
             return pages | {host.get(ABSENT, folder / ".absent", most=limits.MANIFEST_BYTES)}
-        except Unfetched:
+        except NotFetched:
             return pages
 
-    def fetch(address: str) -> bool | Unfetched:
+    def fetch(address: str) -> bool | NotFetched:
         try:
             digest = host.get(address, folder / address, wanted[address])
             if digest != wanted[address] and digest in error_pages():
                 (folder / address).unlink()
-                raise Unfetched("the host gave its error page in its place")
-        except Unfetched as failure:
+                raise NotFetched("the host gave its error page in its place")
+        except NotFetched as failure:
             if failure.passing:
                 lost.append(address)
             if len(lost) >= MOST_FAILURES:

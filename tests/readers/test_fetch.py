@@ -1,5 +1,6 @@
 """Pinned sources, fetched from a server on this machine."""
 
+import gzip
 import hashlib
 import http.server
 import socket
@@ -12,13 +13,18 @@ from tests.readers.folders import SCALE
 
 DATA = b"model,item,verdict\nAster,a,4\n"
 DIGEST = hashlib.sha256(DATA).hexdigest()
+PACKED = gzip.compress(DATA, mtime=0)
+POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:" + DIGEST.encode() + b"\nsize 29\n"
 
 
 class Answers(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         onward = {"/moved": "/right", "/loop": "/loop", "/ftp": "ftp://127.0.0.1/right"}.get(self.path)
         body = {"/right": DATA, "/unsized": DATA, "/wrong": DATA + b"Aster,b,5\n", "/cut": DATA[:9]}.get(self.path)
+        body = {"/packed": PACKED, "/pointer": POINTER}.get(self.path, body)
         self.send_response(302 if onward else 200 if body else 404)
+        if self.path == "/packed":
+            self.send_header("Content-Encoding", "gzip")
         if onward:
             self.send_header("Location", onward)
         if self.path != "/unsized":
@@ -34,6 +40,7 @@ class Answers(http.server.BaseHTTPRequestHandler):
 def server():
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Answers) as running, pytest.MonkeyPatch.context() as patch:
         patch.setenv("no_proxy", "127.0.0.1")
+        patch.setattr("sitegen.download.WAITS", (0,))
         threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
         yield f"http://127.0.0.1:{running.server_port}"
         running.shutdown()
@@ -64,7 +71,14 @@ def test_a_pinned_file_is_asked_for_fetched_once_and_held_to_its_hash(folder, se
 
 @pytest.mark.parametrize(
     ("address", "cause"),
-    [("wrong", "not the pinned"), ("cut", "broke off"), ("gone", "404"), ("loop", "10 times"), ("ftp", "not https")],
+    [
+        ("wrong", "not the pinned"),
+        ("cut", "part way"),
+        ("gone", "404"),
+        ("loop", "circle"),
+        ("pointer", "LFS pointer"),
+        ("ftp", "not https"),
+    ],
 )
 def test_a_failure_leaves_nothing(folder, server, cli, address, cause):
     assert cause in cli("fetch", pin(folder, f"{server}/{address}"), status=1).stderr
@@ -82,13 +96,25 @@ def test_a_local_folder_stands_in_for_a_host_that_does_not_answer(folder, tmp_pa
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         path = pin(folder, f"http://127.0.0.1:{closed.getsockname()[1]}/r.csv")
-        assert "cannot be reached" in cli("fetch", path, status=1).stderr
+        assert "connection failed" in cli("fetch", path, status=1).stderr
     (deep := tmp_path / "copies" / "deep").mkdir(parents=True)
     (deep / "r.csv").write_bytes(b"another file of that name")
     assert "No file under" in cli("fetch", path, "--from", deep.parent, status=1).stderr
     (deep / "renamed").write_bytes(DATA)
     cli("fetch", path, "--from", deep.parent)
     assert (path / "raw/r.csv").read_bytes() == DATA
+
+
+@pytest.mark.parametrize("content", [DATA, PACKED])
+def test_gzip_may_be_the_transfer_or_the_file_itself(folder, server, cli, content):
+    path = pin(folder, f"{server}/packed", sha256=hashlib.sha256(content).hexdigest())
+    cli("fetch", path)
+    assert (path / "raw/r.csv").read_bytes() == content
+
+
+def test_a_pointer_in_the_files_place_is_named(folder, server, cli):
+    folder.write({"raw/r.csv": POINTER})
+    assert "git lfs pull" in cli("fetch", pin(folder, f"{server}/right"), status=1).stderr
 
 
 def test_nothing_is_written_through_a_link(folder, tmp_path, server, cli):

@@ -12,7 +12,7 @@ import pytest
 
 from bench import showcase
 from sitegen.config import benchmark
-from sitegen.readers import fetching
+from sitegen.readers import pins
 from tests.site.sample import write
 
 BOARDS = ("vera-mh-clinicians", "mentalalign")
@@ -75,7 +75,7 @@ def test_no_fetched_file_can_be_committed(tmp_path):
     pins = (
         f"results/{board}/{pin.path}"
         for board in BOARDS
-        for pin in fetching.pins(benchmark.load(showcase.ROOT / "results" / board, board))
+        for pin in pins.of(benchmark.load(showcase.ROOT / "results" / board, board))
     )
     shutil.copy(showcase.ROOT / ".gitignore", tmp_path)
     subprocess.run(["git", "init", "-q", tmp_path], check=True)

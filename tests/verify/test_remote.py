@@ -20,7 +20,7 @@ BOARD, TABLE = "benchmarks/crisis/index.html", "data/crisis/ranks.csv"
 @pytest.fixture(autouse=True)
 def direct_and_quick(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("sitegen.verify.host.WAITS", (0, 0))
+    monkeypatch.setattr("sitegen.download.WAITS", (0, 0))
 
 
 @pytest.fixture(scope="module")
