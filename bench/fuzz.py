@@ -28,7 +28,7 @@ from sitegen.config.models import Models
 from sitegen.config.sources import Source
 from sitegen.drafting import draft
 from sitegen.errors import InputError, Problems
-from sitegen.readers import formats, judgments, paths
+from sitegen.readers import formats, input_files, judgments
 from sitegen.readers.containers import delimited
 from sitegen.readers.load import load
 
@@ -123,7 +123,7 @@ def _exercise(folder: Path, results: list[Path], rng: random.Random) -> None:
         load(results[0].parent, "", draft.for_file(results[0], rng.choice([None, "scale"])), Models({}), Problems())
     else:
         config = benchmark.load(folder, "study")
-        paths.files(folder, "study", config)
+        input_files.of(folder, config)
         frame = load(folder, "study", config, Models({}), Problems()).frame
         assert len(frame)
         assert not re.search(r"[\x00-\x09\x0b-\x1f]", frame.to_csv(lineterminator="\n"))

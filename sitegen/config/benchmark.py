@@ -11,11 +11,14 @@ from sitegen import limits
 from sitegen.config import yamlfile
 from sitegen.config.descriptions import Notified, Raters, Units
 from sitegen.config.fields import Date, Day, Link, Name, Names, Strict, Text, first_day, one_or_many, refuse
+from sitegen.config.files import read_text
 from sitegen.config.options import Options
 from sitegen.config.requirements import Requirement
 from sitegen.config.sources import Source
+from sitegen.errors import InputError, Problem
 
 FILE = "benchmark.yml"
+KEY_FILE = "rater.key"
 SCHEMA = 1
 # A slice cannot take the name of a column that already has a meaning, such as one that holds text.
 RESERVED = (
@@ -131,7 +134,7 @@ class Benchmark(Strict):
     """The result files stay out of git. Each build keeps a text-free copy of the judgments, to build from elsewhere."""
     evidence: Evidence = Evidence()
     rater_key: Name | None = None
-    """A secret, never published, that stops pseudonyms from being guessed from a list of names."""
+    """A secret that pseudonyms and hashed ids are made with. The file rater.key keeps it out of git."""
     run: Run = Run()
     """How the models were run, unless `runs` says otherwise."""
     runs: dict[Name, Run] = {}
@@ -158,7 +161,8 @@ class Benchmark(Strict):
     @field_validator("doi")
     @classmethod
     def _bare_doi(cls, doi: str) -> str:
-        if not (match := re.fullmatch(r"(?:doi:|https?://doi\.org/)?(10\.\d+/[^\s{}\\]+)", doi)):
+        match = re.fullmatch(r"(?:doi:|https?://doi\.org/)?(10\.\d+/[^\s{}\\]+)", doi)
+        if not match:
             raise refuse("bad value", f"{doi!r} is not a DOI.", "Write it like 10.1234/abcd.")
         return match[1]
 
@@ -204,4 +208,15 @@ def wave_before(id: str, benchmarks: Mapping[str, Benchmark]) -> str | None:
 
 def load(folder: Path, shown: str) -> Benchmark:
     """`shown` is the folder as messages name it."""
-    return yamlfile.load(Benchmark, folder / FILE, folder, f"{shown}/{FILE}")
+    benchmark = yamlfile.load(Benchmark, folder / FILE, folder, f"{shown}/{FILE}")
+    if not (folder / KEY_FILE).exists():
+        return benchmark
+    key = read_text(folder / KEY_FILE, folder, f"{shown}/{KEY_FILE}").strip()
+    if not 0 < len(key) <= limits.NAME_LENGTH:
+        cause = f"The key is blank, or over the limit of {limits.NAME_LENGTH} characters."
+        raise InputError(Problem("bad value", cause, "Write one line of random text.", f"{shown}/{KEY_FILE}"))
+    if benchmark.rater_key not in (None, key):
+        cause = f"This key differs from 'rater_key' in {FILE}."
+        fix = "Keep the one that you have published with, and remove the other."
+        raise InputError(Problem("bad value", cause, fix, f"{shown}/{KEY_FILE}"))
+    return benchmark.model_copy(update={"rater_key": key})

@@ -8,10 +8,9 @@ import re
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from sitegen.config.fields import Link, Name, Names, Strict, Text, one_or_many, refuse
-from sitegen.config.yamlfile import UNKNOWN
 
 
 def is_safe_address(url: str) -> bool:
@@ -65,6 +64,10 @@ class File(Pin):
     """Told from the content by default."""
     sheet: Name | None = None
     """The sheet of a workbook, or a pattern: "*" reads them all, and "{rater}" captures each one's name."""
+    skip_sheets: Names = []
+    """Sheets that match `sheet`, and are not to be read."""
+    hidden: Literal["read", "skip"] | None = None
+    """Whether the rows and sheets that a workbook hides count."""
     encoding: Name = "utf-8"
     """For a text file that is not UTF-8, such as cp1252 or utf-16."""
     delimiter: Literal[",", ";", "|", "tab"] | None = None
@@ -99,14 +102,8 @@ class Join(File):
     """Ours: theirs, for the columns to bring in."""
 
 
-def _settled(value: str) -> str:
-    if value == UNKNOWN:
-        raise ValueError(value)
-    return value
-
-
 class Source(File):
-    columns: dict[Name, Annotated[Name, AfterValidator(_settled)]] = {}
+    columns: dict[Name, Name] = {}
     """Ours: theirs, dotted if nested, or a pattern such as "{a} ({b})"."""
     values: dict[Name, dict[Text, Text | None]] = {}
     """Per column, theirs: ours."""
@@ -116,13 +113,19 @@ class Source(File):
     """Ours: theirs, for a file with a column per model."""
     raters: dict[Name, Name] = {}
     """Ours: theirs, for a file with a column per rater."""
+    rater_columns: Name | None = None
+    """A pattern, such as "*", for a column per rater. It passes over the columns that have another use."""
+    skip_columns: Names = []
+    """Columns that match `rater_columns`, and are not to be read."""
     labels: dict[Name, Name] = {}
     """Ours: theirs, for a file with a tick-box column per label."""
     lists: Names = []
     """Our columns whose cells hold parallel lists; each position becomes a row."""
     where: dict[Name, Annotated[list[Text], BeforeValidator(one_or_many)]] = {}
     """Theirs: the values to keep. Other rows are not read."""
-    set: dict[Name, Annotated[Text, AfterValidator(_settled)]] = {}
+    skip_rows: dict[Name, Annotated[list[Text], BeforeValidator(one_or_many)]] = {}
+    """Ours or theirs: the values whose rows are not read, such as Mean and SD."""
+    set: dict[Name, Text] = {}
     """Constants; they win over the file."""
     join: Join | None = None
     """A second file that supplies more columns."""
@@ -133,10 +136,14 @@ class Source(File):
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
-        shapes = [name for name in ("axes", "models", "raters", "labels") if getattr(self, name)]
+        shapes = [name for name in ("axes", "models", "raters", "rater_columns", "labels") if getattr(self, name)]
         # Axes may stand inside each cell of a column per model or per rater.
-        shapes = shapes[1:] if self.axes and (self.models or self.raters) else shapes
-        shapes += ["a verdict column"] if "verdict" in self.columns else []
+        if self.axes and (self.models or self.raters):
+            shapes.remove("axes")
+        if "verdict" in self.columns:
+            shapes.append("a verdict column")
+        if self.skip_columns and not self.rater_columns:
+            raise refuse("bad value", "'skip_columns' goes with 'rater_columns'.", "Remove it.", "skip_columns")
         if len(shapes) > 1:
             cause = f"Both {shapes[0]} and {shapes[1]} say where the verdicts are."
             raise refuse("bad value", cause, "Keep one. To combine them, list the file once for each, with 'set'.")
@@ -145,11 +152,17 @@ class Source(File):
     @property
     def verdict_fields(self) -> dict[tuple[str, str], str]:
         """The field behind each model, rater or label and each axis. A part that does not apply is ""."""
-        if not (outer := self.models or self.raters or self.labels):
+        outer = self.models or self.raters or self.labels
+        if not outer:
             return {("", axis): theirs for axis, theirs in self.axes.items()}
-        inner = {axis: f".{theirs}" for axis, theirs in self.axes.items()} or {"": ""}
-        return {(ours, axis): theirs + key for ours, theirs in outer.items() for axis, key in inner.items()}
+        if not self.axes:
+            return {(ours, ""): theirs for ours, theirs in outer.items()}
+        return {
+            (ours, axis): theirs.replace("{axis}", key) if "{axis}" in theirs else f"{theirs}.{key}"
+            for ours, theirs in outer.items()
+            for axis, key in self.axes.items()
+        }
 
     @property
     def maps_verdicts(self) -> bool:
-        return bool(self.axes or self.models or self.raters or self.labels) or "verdict" in self.columns
+        return bool(self.verdict_fields or self.rater_columns) or "verdict" in self.columns

@@ -3,6 +3,7 @@
 Every scalar is loaded as text and pydantic converts it: `no` is a risk level and `1.10` a version.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,20 +19,54 @@ Shape = TypeVar("Shape", bound=BaseModel)
 Location = tuple[str | int, ...]
 # What a draft holds where a person has to decide.
 UNKNOWN = "?"
+# By pydantic's name for a fault: what is wrong with the value, and the fix. The blanks are those of its context.
+FAULTS = {
+    "too_long": ("has {actual_length:,} entries, and may have at most {max_length:,}", "Remove some."),
+    "too_short": ("has {actual_length:,} entries, and needs at least {min_length:,}", "Add what is missing."),
+    "string_too_long": ("is over the limit of {max_length:,} characters", "Shorten it."),
+    "string_too_short": ("is blank", "Fill it in."),
+    "string_pattern_mismatch": ("is blank", "Fill it in."),
+    "greater_than": ("must be more than {gt:g}", "Raise it."),
+    "greater_than_equal": ("must be at least {ge:g}", "Raise it."),
+    "less_than": ("must be less than {lt:g}", "Lower it."),
+    "less_than_equal": ("must be at most {le:g}", "Lower it."),
+    "literal_error": ("is not one of the choices", "Write {expected}."),
+    "bool_parsing": ("must be true or false", "Write true or false."),
+    "float_parsing": ("must be a number", "Write it in digits, such as 0.5, with no unit."),
+    "finite_number": ("must be a number", "Write it in digits, such as 0.5."),
+    "int_parsing": ("must be a whole number", "Write it in digits, such as 3."),
+    "string_type": ("should be text", "Write one value, in quotes if it holds ':' or starts with '{{' or '['."),
+    "list_type": ("should be a list", "Write it like [one, two]."),
+    "tuple_type": ("should be a pair", "Write it like [first, second]."),
+    "dict_type": ("should be keys with values", "Write them under it, indented, as lines of 'key: value'."),
+}
+SAME_FAULTS = {
+    "model_type": "dict_type",
+    "model_attributes_type": "dict_type",
+    "bool_type": "bool_parsing",
+    "float_type": "float_parsing",
+    "int_type": "int_parsing",
+    "int_from_float": "int_parsing",
+}
+# By what the parser was reading when it met the fault.
+UNCLOSED = {
+    "while parsing a flow sequence": ("'['", "']'"),
+    "while parsing a flow mapping": ("'{'", "'}'"),
+    "while scanning a quoted scalar": ("quote", "quote"),
+}
 
 
 class Document:
     """The plain values of one YAML file, and the line on which each key stands."""
 
     def __init__(self, text: str, shown: str) -> None:
+        self.text = text
         self.shown = shown
         self.lines: dict[Location, int] = {}
         try:
             root = yaml.compose(text, Loader=yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 1 if error.problem_mark else None
-            fix = "Check the indentation (spaces, not tabs), and quote text that holds ':' or starts with '*' or '{'."
-            raise self._refusal(f"This is not valid YAML: {error.problem}.", fix, line) from None
+            raise self._not_yaml(error) from None
         except (yaml.YAMLError, ValueError, OverflowError):
             raise self._refusal("The file holds a control character or a bad escape.", "Remove it.") from None
         except RecursionError:
@@ -40,6 +75,18 @@ class Document:
 
     def _refusal(self, cause: str, fix: str, line: int | None = None) -> InputError:
         return InputError(Problem("bad YAML", cause, fix, self.shown, line))
+
+    def _not_yaml(self, error: yaml.MarkedYAMLError) -> InputError:
+        if error.context in UNCLOSED and error.context_mark:
+            opening, closing = UNCLOSED[error.context]
+            fix = f"Add the closing {closing}. If it is there, put quotes around text that holds a bracket or a comma."
+            return self._refusal(f"The {opening} on this line is not closed.", fix, error.context_mark.line + 1)
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        if error.problem == "mapping values are not allowed here":
+            fix = "Put quotes around a value that holds ': '. If this is a key, line it up with the keys above it."
+            return self._refusal("This line has a ':' where none can stand.", fix, line)
+        fix = "Check the indentation (spaces, not tabs), and quote text that holds ':' or starts with '*' or '{'."
+        return self._refusal(f"This is not valid YAML: {error.problem}.", fix, line)
 
     def _too_large(self) -> InputError:
         cause = f"The file is over the limit of {limits.NESTING} levels of nesting or {limits.YAML_VALUES:,} values."
@@ -65,13 +112,34 @@ class Document:
         merged = mapping.pop("<<") if isinstance(mapping.get("<<"), dict) else {}
         return merged | mapping
 
-    def problem(self, kind: str, at: Location, cause: str, fix: str, *, warning: bool = False) -> Problem:
-        """A problem at the nearest line to `at`; pydantic adds steps of its own, which are passed over."""
+    def _line(self, at: Location) -> int:
+        """The nearest line to `at`. pydantic adds steps of its own, which are passed over."""
         known: Location = ()
         for step in at:
             if (*known, step) in self.lines:
                 known = (*known, step)
-        return Problem(kind, cause, fix, self.shown, self.lines.get(known, 1), warning=warning)
+        return self.lines.get(known, 1)
+
+    def problem(
+        self, kind: str, at: Location, cause: str, fix: str, *, warning: bool = False, stop: bool = False
+    ) -> Problem:
+        return Problem(kind, cause, fix, self.shown, self._line(at), warning=warning, stop=stop)
+
+    def open_questions(self, values: Any, at: Location = ()) -> Iterator[Problem]:
+        """Each key that a draft left as "?". The comment on its line has the question."""
+        if isinstance(values, list):
+            for index, entry in enumerate(values):
+                yield from self.open_questions(entry, (*at, index))
+        # In a file's own cells, a question mark may be a value to pick rows by.
+        if not isinstance(values, dict) or at[-1:] in (("where",), ("skip_rows",)):
+            return
+        for key, value in values.items():
+            if value == UNKNOWN:
+                line = self.text.split("\n")[self._line((*at, key)) - 1]
+                question = line.partition('"?"')[2].strip(" #")
+                cause = f"{key!r} is still '?'. {question}".strip()
+                yield self.problem("unfinished draft", (*at, key), cause, 'Replace "?" with your answer.')
+            yield from self.open_questions(value, (*at, key))
 
     def validate(self, shape: type[Shape], values: Any, at: Location = ()) -> Shape:
         try:
@@ -81,24 +149,22 @@ class Document:
 
     def _explain(self, fault: ErrorDetails, under: Location) -> Problem:
         at = (*under, *fault["loc"])
-        key = next((step for step in reversed(at) if isinstance(step, str)), "")
+        key = next((step for step in reversed(at) if isinstance(step, str) and step != "[key]"), "")
+        context = fault.get("ctx", {})
+        if fault["type"] == "missing" and at and isinstance(at[-1], int):
+            return self.problem("bad value", at, f"{key!r} should be a pair.", "Write it like [first, second].")
         if fault["type"] == "missing":
             return self.problem("missing key", at, f"{key!r} is missing.", f"Add a line that starts with '{key}:'.")
-        if isinstance(fault["input"], str) and fault["input"] == UNKNOWN:
-            return self.problem("unfinished draft", at, f"{key!r} is still '?'.", "Replace it with the real value.")
-        if "fix" in (context := fault.get("ctx", {})):
+        if "fix" in context:
             return self.problem(fault["type"], (*at, *context["at"]), context["cause"], context["fix"])
-        given = f", not {fault['input'][:60]!r}" if isinstance(fault["input"], str) else ""
-        wanted = fault["msg"].removeprefix("Input ").removeprefix("Value error, ")
-        if fault["type"] in ("model_type", "dict_type", "model_attributes_type"):
-            wanted = "should be lines of 'key: value'"
         subject = repr(key) if key else "The file"
-        if fault["type"] == "string_type" and isinstance(fault["input"], dict | list):
-            shape = "a list" if isinstance(fault["input"], list) else "keys with values"
-            fix = 'Write it as one text in quotes, such as "temperature 0, one try".'
-            fix = fix if key == "settings" else "Write one value, in quotes if it holds ':' or starts with '{' or '['."
-            return self.problem("bad value", at, f"{subject} should be text, not {shape}.", fix)
-        return self.problem("bad value", at, f"{subject}: {wanted}{given}.", "Correct the value on that line.")
+        given = f" It is {fault['input'][:60]!r}." if isinstance(fault["input"], str) else ""
+        known = FAULTS.get(SAME_FAULTS.get(fault["type"], fault["type"]))
+        if not known:
+            wrong = fault["msg"].removeprefix("Input ").removeprefix("Value error, ")
+            return self.problem("bad value", at, f"{subject}: {wrong}.{given}", "Correct the value on that line.")
+        wrong, fix = (text.format(**context) for text in known)
+        return self.problem("bad value", at, f"{subject} {wrong}.{given}", fix)
 
 
 def open_document(path: Path, folder: Path, shown: str) -> Document:
@@ -107,4 +173,7 @@ def open_document(path: Path, folder: Path, shown: str) -> Document:
 
 def load(shape: type[Shape], path: Path, folder: Path, shown: str) -> Shape:
     document = open_document(path, folder, shown)
+    questions = list(document.open_questions(document.values))
+    if questions:
+        raise InputError(*questions)
     return document.validate(shape, document.values)

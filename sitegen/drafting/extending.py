@@ -21,7 +21,7 @@ from sitegen.drafting.editing import Edited
 from sitegen.drafting.gather import Gathered
 from sitegen.drafting.proposal import Proposal
 from sitegen.errors import InputError, Problem, Problems
-from sitegen.readers import paths
+from sitegen.readers import input_files, paths
 from sitegen.readers.load import load
 
 # Of one file or one sitting, and so of no other.
@@ -125,7 +125,7 @@ def _companions(folder: Path, shown: str, config: Benchmark) -> dict[str, Path]:
         with suppress(InputError):
             results.update(file.path for file in paths.find(folder, shown, source.path))
     joined = {f.path for source in config.sources if source.join for f in paths.find(folder, shown, source.join.path)}
-    sides = {path for path in paths.files(folder, shown, config) if path.parent == folder} - results
+    sides = {path for path in input_files.of(folder, config) if path.parent == folder} - results
     prose = {path for pattern in ("*.md", "LICEN[CS]E*") for path in folder.glob(pattern) if not path.is_symlink()}
     return {path.relative_to(folder).as_posix(): path for path in sorted(joined | sides | prose)}
 
@@ -183,7 +183,7 @@ def into(
                 fix = "Give the submitted system a name of its own, with --model."
                 raise InputError(Problem("already there", f"{again[0]!r} is already on this board.", fix, shown))
             notes.append(f"These files add to the results of {', '.join(again)}, and so change figures on the board.")
-        own = {path.relative_to(folder).as_posix(): path for path in paths.files(folder, shown, config)}
+        own = {path.relative_to(folder).as_posix(): path for path in input_files.of(folder, config)}
         copies = {name: path for name, path in gather.copies(plan.files).items() if name not in own}
         for source in () if plan.caught else plan.sources:
             document.append(("sources",), source)

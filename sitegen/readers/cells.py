@@ -71,6 +71,11 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
+def values_entry(column: str, theirs: str, ours: str) -> str:
+    """What to write in a source so that a value is read as another."""
+    return f"values: {{{column}: {{{json.dumps(theirs[:200], ensure_ascii=False)}: {ours}}}}}"
+
+
 def parsed(text: str) -> Any:
     """The list or object that a cell holds, as JSON or as pandas prints one; otherwise the text itself."""
     if text.startswith("```") and (fenced := FENCE.fullmatch(text)) and "```" not in fenced[1]:

@@ -80,7 +80,8 @@ def _rubric(table: Table, options: MethodOptions, *, sound: bool) -> list[Proble
     rated, pointless = ~table["verdict"].blank(), table["points"].blank()
     explanation = "The criterion has no points.", "Fill them in, map a column to 'points', or add set: {points: 1}."
     found = table.flag("blank cell", rated & pointless & sound, explanation)
-    if ends := getattr(options, "points", None):
+    ends = getattr(options, "points", None)
+    if ends:
         found += _outside(table, "points", True, ends[0], ends[1], "Correct it, or widen the method's 'points'.")
     fix = "Grade every model on one rubric. A revised rubric is another version of the benchmark."
     # A row without points or a verdict, such as a failed response, says nothing about the rubric.
@@ -112,10 +113,11 @@ def _whole_rubrics(table: Table, lines: Integers) -> list[Problem]:
 
 def _numbers(table: Table, options: MethodOptions) -> list[Problem]:
     found: list[Problem] = []
-    fix = "Correct it, or the method's 'range'. If it stands for 'not rated', map it to nothing under 'values'."
+    fix = "Correct it, or the method's 'range'. If it stands for 'not rated', add values: {verdict: {THAT_NUMBER: }}."
     for name in table["axis"].values:
         rows = table["axis"].test(name.__eq__)
-        if not (bounds := options.bounds(name)):
+        bounds = options.bounds(name)
+        if not bounds:
             explanation = (
                 "The axis is blank, and only axes have a range.",
                 "Name the axis, or give the method a 'range'.",
@@ -124,6 +126,42 @@ def _numbers(table: Table, options: MethodOptions) -> list[Problem]:
             continue
         found += _outside(table, "verdict", rows, *bounds, fix)
     return found
+
+
+def mixed_units(table: Table, name: str, rows: Mask, top: float) -> list[Problem]:
+    """On a scale that runs to `top`, a model whose every number is a fraction may have been given on 0 to 1."""
+    if not 10 <= top < np.inf:
+        return []
+    values = table[name].numbers()
+    model = table["model"]
+    rated = rows & ~np.isnan(values)
+    large = np.bincount(model.codes[rated & (values > 1)], minlength=len(model.values))
+    fractions = np.bincount(model.codes[rated & (values > 0) & (values < 1)], minlength=len(model.values))
+    if not (values[rated] > top / 5).any():
+        return []
+
+    def explain(row: int) -> tuple[str, str]:
+        cause = f"The figures of {model[row]!r} look as if they run from 0 to 1, while the others run to {top:g}."
+        return cause, f"Give every model on one scale: multiply these by {top:g}."
+
+    return table.flag("mixed units", rated & ((large == 0) & (fractions > 0))[model.codes], explain, model, stop=True)
+
+
+def _lacking_axes(table: Table) -> list[Problem]:
+    """Where each item has one axis by design, none lacks any."""
+    item, axis = table["item"], table["axis"]
+    if len(axis.values) < 2:
+        return []
+    first = groups([item, axis])[1]
+    counts = np.bincount(item.codes[first[~axis.blank()[first]]], minlength=len(item.values))
+    lacking = (counts > 0) & (counts < len(axis.values) - ("" in axis.values))
+    if counts.max() < 2 or not lacking.any():
+        return []
+    cause = (
+        f"{lacking.sum():,} of the {len(counts):,} items lack an axis. Each axis is scored on the items that have it."
+    )
+    fix = "If every item was rated on every axis, check that an item has the same id under each."
+    return [table.problem(int(np.argmax(lacking[item.codes])), "items lack an axis", cause, fix, warning=True)]
 
 
 def _baselines(table: Table) -> list[Problem]:
@@ -138,8 +176,8 @@ def _raters(table: Table) -> list[Problem]:
         unit, _ = _grouped(table, (name for name in KEY if name not in ("rater", "use")))
         cause = f"One response is over the limit of {limits.RATERS_PER_UNIT} raters."
         crowded = np.bincount(unit)[unit] > limits.RATERS_PER_UNIT
-        if found := table.flag("over a limit", crowded, (cause, "Check which column gives the rater.")):
-            return found
+        if crowded.any():
+            return table.flag("over a limit", crowded, (cause, "Check which column gives the rater."))
     rater, model = table["rater"], table["model"]
     if len(rater.values) < 2 or len(model.values) < 2 or len(rater.values) * len(model.values) > limits.ROWS:
         return []
@@ -175,10 +213,12 @@ def _read_twice(table: Table, benchmark: Benchmark) -> list[Problem]:
     for rows in np.split(order, np.flatnonzero(np.diff(table.place[order])) + 1):
         cells = (table.record[rows], *(table[name].codes[rows] for name in ("model", "axis", "verdict")))
         signature = (files[table.place[rows[0]]], *(own.tobytes() for own in cells))
-        if (other := seen.setdefault(signature, name := rater[rows[0]])) != name:
+        name = rater[rows[0]]
+        other = seen.setdefault(signature, name)
+        if other != name:
             cause = f"The same verdicts of this file are read twice, as the raters {quoted(other)} and {quoted(name)}."
             fix = "Point each source at its own rater's file or column. One rater would pass for two who always agree."
-            found.append(table.problem(int(rows[0]), "one file, two raters", cause, fix, warning=True))
+            found.append(table.problem(int(rows[0]), "one file, two raters", cause, fix))
     return found
 
 
@@ -193,7 +233,8 @@ def _gaps(table: Table) -> list[Problem]:
     }
     found: list[Problem] = []
     for kind, (rows, what) in gaps.items():
-        if not len(at := np.flatnonzero(rows & scored)):
+        at = np.flatnonzero(rows & scored)
+        if not len(at):
             continue
         totals = np.bincount(model.codes[scored])
         for code, first, count in zip(*np.unique(model.codes[at], True, return_counts=True), strict=True):
@@ -209,16 +250,19 @@ def _audit_gaps(table: Table, benchmark: Benchmark) -> list[Problem]:
     blank = audit & table["verdict"].blank()
     sizes, gaps = (np.bincount(model.codes[rows], minlength=len(model.values)) for rows in (audit, blank))
     fix = "Have them rated. A corrected score holds only if what was rated is a random sample."
-    return [
-        table.problem(int(np.argmax(blank & (model.codes == code))), "unrated audit", cause, fix, warning=True)
-        for code in np.flatnonzero(sizes - gaps < benchmark.min_coverage * sizes - 1e-9)
-        for cause in [f"{gaps[code]:,} of the {sizes[code]:,} audit judgments of {model.values[code]!r} are blank."]
-    ]
+    found = []
+    for code in np.flatnonzero(sizes - gaps < benchmark.min_coverage * sizes - 1e-9):
+        cause = f"{gaps[code]:,} of the {sizes[code]:,} audit judgments of {model.values[code]!r} are blank."
+        found.append(
+            table.problem(int(np.argmax(blank & (model.codes == code))), "unrated audit", cause, fix, stop=True)
+        )
+    return found
 
 
 def _audit_strays(table: Table) -> list[Problem]:
     """A misspelt model or item would shrink the sample unseen. Scoring reports an audit that matches nothing at all."""
-    if not (audit := table["use"].test("audit".__eq__)).any():
+    audit = table["use"].test("audit".__eq__)
+    if not audit.any():
         return []
     response, _ = _grouped(table, RESPONSE)
     stray = audit & ~np.isin(response, response[table["use"].blank()])
@@ -227,7 +271,7 @@ def _audit_strays(table: Table) -> list[Problem]:
     row = int(np.argmax(stray))
     cause = f"{stray.sum():,} of the {audit.sum():,} audit judgments are of no scored response, and correct nothing."
     fix = f"Spell them as the scored rows do. The first has {_named(table, row, RESPONSE)}."
-    return [table.problem(row, "unmatched audit", cause, fix, warning=True)]
+    return [table.problem(row, "unmatched audit", cause, fix, stop=True)]
 
 
 def _something_scored(table: Table, benchmark: Benchmark) -> list[Problem]:
@@ -245,7 +289,8 @@ def _something_scored(table: Table, benchmark: Benchmark) -> list[Problem]:
 
 def check(table: Table, benchmark: Benchmark, *, sound: bool) -> list[Problem]:
     """Unless the table is `sound`, faulty values have been blanked, so checks for blanks are left out."""
-    options, found = benchmark.method, []
+    options = benchmark.method
+    found: list[Problem] = []
     fix = """Give each item one cluster. If items are numbered within clusters, write item: "{cluster}-{item}"."""
     found += _constant(table, "cluster", ("item",), "item in two clusters", fix)
     if options.verdicts == "number":
@@ -253,14 +298,20 @@ def check(table: Table, benchmark: Benchmark, *, sound: bool) -> list[Problem]:
     found += _outside(table, "length", True, 0, np.inf, "Give the number of characters.")
     fix = "Remove one. If they are two, map the column that tells them apart: run, session, turn, rater or criterion."
     table["turn"] = table["turn"].map(_one_spelling)
-    found += (twice := duplicates(table, KEY, "judgment", fix))
+    twice = duplicates(table, KEY, "judgment", fix)
+    found += twice
     if "points" in options.needs and not twice:
         found += _rubric(table, options, sound=sound)
     if not sound:
         return found
     if getattr(options, "level_weights", None):
         found += _constant(table, "risk", ("item",), "item in two levels", "level_weights needs one level per item.")
-    found += _baselines(table) if "baseline" in options.needs else []
+    if "baseline" in options.needs:
+        found += _baselines(table)
+    elif options.verdicts == "number":
+        found += _lacking_axes(table)
+        bounds = options.bounds("")
+        found += mixed_units(table, "verdict", table["use"].blank(), bounds[1] if bounds else 0)
     return (
         found
         + _raters(table)

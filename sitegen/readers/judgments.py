@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -51,6 +51,9 @@ class Loaded:
     frame: pd.DataFrame
     sources: list[SourceFile] = field(default_factory=list)
     headlines: list[Headline] = field(default_factory=list)
+    # The rest is private. By file and sheet, how many rows were read; and the names of the people who rated.
+    rows_read: Mapping[tuple[str, str], int] = field(default_factory=dict)
+    people: list[str] = field(default_factory=list)
 
 
 def simulators(frame: pd.DataFrame) -> list[str]:

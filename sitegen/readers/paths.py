@@ -1,16 +1,15 @@
-"""Finds the files that a benchmark names, and never looks outside its folder. It does not import pandas."""
+"""Finds the files that a benchmark names, and never looks outside its folder."""
 
 import hashlib
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
 from sitegen import limits
-from sitegen.config.benchmark import FILE, Benchmark
+from sitegen.config.benchmark import FILE, KEY_FILE
 from sitegen.config.files import require_inside
 from sitegen.errors import InputError, Problem, suggest
 
@@ -126,11 +125,11 @@ def _search(folder: Path, shown: str, segments: list[str]) -> list[Found]:
     except OSError as error:
         cause = f"The folder cannot be read: {error.strerror}."
         raise InputError(Problem("unreadable file", cause, "Check its permissions.", shown)) from None
-    matches = ((name, match_path(segments, name)) for name in sorted(names) if name != FILE)
+    matches = ((name, match_path(segments, name)) for name in sorted(names) if name not in (FILE, KEY_FILE))
     if found := [Found(folder, shown, name, captures) for name, captures in matches if captures is not None]:
         return found
     pattern = "/".join(segments)
-    fix = suggest(pattern, sorted(set(names) - {FILE})[:500]) or "Copy the result files into the folder."
+    fix = suggest(pattern, sorted(set(names) - {FILE, KEY_FILE})[:500]) or "Copy the result files into the folder."
     raise InputError(Problem("no such file", f"No file matches {pattern!r}.", fix, f"{shown}/{FILE}"))
 
 
@@ -141,19 +140,9 @@ def licences(folder: Path) -> list[Path]:
     return [path for path in plain if path.stat().st_size <= limits.TEXT_BYTES]
 
 
-def files(folder: Path, shown: str, benchmark: Benchmark) -> list[Path]:
-    """Every file that `load` may read. A pattern that is at fault is left for `load` to report."""
-    from sitegen.readers.formats import FORMATS
-
-    paths: set[Path] = set()
-    for spec in (spec for source in benchmark.sources for spec in (source, source.join, source.licence_file) if spec):
-        with suppress(InputError):
-            paths.update(file.path for file in find(folder, shown, spec.path))
-    above, patterns = (
-        {up for path in paths for up in path.parents if up.is_relative_to(folder)},
-        {p for f in FORMATS.values() for p in f.side_files},
-    )
-    beside = (side for up in above for pattern in patterns for side in up.glob(pattern))
-    return sorted(
-        paths.union(side for side in beside if side.is_file() and side.resolve().is_relative_to(folder.resolve()))
-    )
+def matches(folder: Path, pattern: str) -> list[Found]:
+    """As `find`, but a pattern that is at fault is left for the reading to report."""
+    try:
+        return find(folder, "", pattern)
+    except InputError:
+        return []

@@ -36,7 +36,9 @@ def _is_numeric(column: Column) -> bool:
 def _widened(table: Table, source: Source, benchmark: Benchmark) -> Table:
     """A row per measure, from a column per measure. A column named after an axis is the score on that axis."""
     fields.require(table, ["score"])
-    used = fields.named_fields([*NAMES, "rank", *source.columns.values(), *source.axes.values(), *source.where])
+    used = fields.named_fields(
+        [*NAMES, "rank", *source.columns.values(), *source.axes.values(), *source.where, *source.skip_rows]
+    )
     taken = set(map(fold, used))
     axis = matcher({s: key for key, a in benchmark.method.axes.items() for s in (key, a.name or key, *a.aliases)})
     figures = {"score|": table.columns.pop("score")}
@@ -54,8 +56,9 @@ def _widened(table: Table, source: Source, benchmark: Benchmark) -> Table:
 
 
 def prepare(table: Table, source: Source, benchmark: Benchmark, problems: Problems) -> Table:
-    if options := [name for name in ("models", "raters", "labels", "lists", "join") if getattr(source, name)]:
-        raise table.refusal("bad value", f"'{options[0]}' is for judgments, not reported figures.", "Remove it.")
+    for option in ("models", "raters", "rater_columns", "labels", "lists", "join"):
+        if getattr(source, option):
+            raise table.refusal("bad value", f"'{option}' is for judgments, not reported figures.", "Remove it.")
     fields.require(table, ["model"])
     if "value" not in table.columns:
         table = _widened(table, source, benchmark)
@@ -76,7 +79,8 @@ def _levels(table: Table, benchmark: Benchmark) -> list[Problem]:
     explanation = "A slice needs a level, and a level a slice.", "Fill in both, or neither."
     found = table.flag("blank cell", table["slice"].blank() != table["level"].blank(), explanation)
     for name, levels in benchmark.slices.items():
-        if levels and (rows := table["slice"].test(name.__eq__)).any():
+        rows = table["slice"].test(name.__eq__)
+        if levels and rows.any():
             part = table.take(np.flatnonzero(rows))
             found += closed(part, "level", {v: v for v in levels}, "unknown level", "Or add it under 'slices'.")
             table["level"] = table["level"].replaced(rows, part["level"].take(np.maximum(np.cumsum(rows) - 1, 0)))
@@ -85,7 +89,8 @@ def _levels(table: Table, benchmark: Benchmark) -> list[Problem]:
 
 def _figures(table: Table, options: MethodOptions) -> list[Problem]:
     value, se, low, high, items, clusters = (table[name].numbers() for name in FIGURES)
-    score, (bottom, top) = table["measure"].test("score".__eq__), vars(options)["scale"]
+    score = table["measure"].test("score".__eq__)
+    bottom, top = vars(options)["scale"]
     overall = score & ~np.isnan(value) & table["axis"].blank() & table["slice"].blank() & table["label"].blank()
     rate = table["measure"].test(lambda name: name in ("harm_rate", "label_rate"))
     faults: dict[str, Mask] = {
@@ -98,6 +103,7 @@ def _figures(table: Table, options: MethodOptions) -> list[Problem]:
     }
     fix = "Check it against the source, and check the method's 'scale'."
     found = [p for cause, rows in faults.items() for p in table.flag("bad figure", rows, (cause, fix))]
+    found += checks.mixed_units(table, "value", overall, top)
     model = table["model"]
     lacking = ~np.isin(model.codes, model.codes[overall])
     fix = "Add its score, with no axis or slice, or remove the model."
@@ -110,9 +116,7 @@ def _decimals(text: str) -> str:
     return str(written if written <= 6 else len(f"{float(text):.6f}".rstrip("0").partition(".")[2]))
 
 
-def finish(
-    table: Table, benchmark: Benchmark, options: MethodOptions, models: Models, problems: Problems
-) -> pd.DataFrame:
+def finish(table: Table, benchmark: Benchmark, models: Models, problems: Problems) -> pd.DataFrame:
     problems.add(*names.printable(table), *names.models(table, models), *names.required(table, "measure"))
     problems.add(*names.axes(table, benchmark), *_levels(table, benchmark))
     for name, most in (
@@ -123,7 +127,7 @@ def finish(
     ):
         problems.add(*names.bounded(table, name, most, limits.LEVEL_LENGTH))
     problems.stop_on_errors()
-    problems.add(*_figures(table, options))
+    problems.add(*_figures(table, benchmark.method))
     table = table.take(~table["value"].blank())
     problems.add(*checks.duplicates(table, KEYS, "figure", "Remove one of them."))
     problems.stop_on_errors()

@@ -8,7 +8,8 @@ from sitegen.config.options import MethodOptions
 from sitegen.config.sources import Source
 from sitegen.errors import Problem, suggest
 from sitegen.readers import judgments, numbers
-from sitegen.readers.cells import among, fold, matcher, parsed, quoted, text_of, tidy
+from sitegen.readers.cells import among, fold, matcher, parsed, quoted, text_of, tidy, values_entry
+from sitegen.readers.column import Column
 from sitegen.readers.mapping.fields import translated, translation
 from sitegen.readers.table import Table
 
@@ -37,10 +38,12 @@ def split(text: str, known: Callable[[str], object] = lambda _: False) -> list[s
     """Several names in one cell: a list, or joined by bars, semicolons, commas or line breaks."""
     if known(text):
         return [text]
-    if isinstance(value := parsed(text), list):
+    value = parsed(text)
+    if isinstance(value, list):
         return [entry for entry in map(text_of, value) if entry]
     for separators in (r"\|", r"[|;\n]", r"[|;\n,]"):
-        if all(map(known, parts := [part for part in map(tidy, re.split(separators, text)) if part])):
+        parts = [part for part in map(tidy, re.split(separators, text)) if part]
+        if all(map(known, parts)):
             break
     return parts
 
@@ -62,7 +65,9 @@ def _labels(table: Table, options: MethodOptions, values: dict[str, str | None])
 
     def explain(row: int) -> tuple[str, str]:
         part = unknown[column[row]][0]
-        fix = f"{suggest(part, options.labels)} To rename it, use values: {{verdict: {{{quoted(part)}: ...}}}}."
+        fix = (
+            f"{suggest(part, options.labels)} To read it as one of them, add {values_entry('verdict', part, 'LABEL')}."
+        )
         return f"{quoted(part)} is not a label of this method.", fix
 
     found = table.flag("unknown label", column.test(unknown.get), explain, column)
@@ -74,15 +79,23 @@ def _labels(table: Table, options: MethodOptions, values: dict[str, str | None])
     return found
 
 
-def _met(table: Table) -> list[Problem]:
-    column = table["verdict"]
+def _spelt_out(table: Table, values: dict[str, str | None]) -> Column:
+    """The verdicts, once the source's `values` and the harness's shorthand are applied."""
+    return translated(table["verdict"], values).map(lambda value: table.shorthand.get(value.casefold(), value))
+
+
+def _numbers(table: Table, source: Source, values: dict[str, str | None]) -> list[Problem]:
+    table["verdict"] = _spelt_out(table, values).map(numbers.bare)
+    return numbers.normalise(table, "verdict", source.decimal)
+
+
+def _met(table: Table, values: dict[str, str | None]) -> list[Problem]:
+    column = _spelt_out(table, values)
     table["verdict"] = column.map(lambda value: {True: "1", False: "0", None: ""}[_truth(value)])
     unclear = column.test(lambda value: _truth(value) is None and value.casefold() not in numbers.MISSING)
 
     def explain(row: int) -> tuple[str, str]:
-        fix = (
-            f"Write true/false, yes/no or 1/0, or say what it means: values: {{verdict: {{{quoted(column[row])}: 1}}}}."
-        )
+        fix = f"Write yes or no. Or say which it means, with {values_entry('verdict', column[row], 'YES_OR_NO')}."
         return f"The verdict {quoted(column[row])} is neither met nor not met.", fix
 
     return table.flag("bad verdict", unclear, explain, column)
@@ -93,12 +106,19 @@ def _truth(text: str) -> bool | None:
     return None if fold(text) == "x" else numbers.truth(text)
 
 
+def _digest(question: str) -> str:
+    if re.fullmatch(r"([0-9a-f]{8})?", question):
+        return question
+    return judgments.prompt_digest(question).removeprefix("prompt-")
+
+
 def interpret(table: Table, source: Source, benchmark: Benchmark) -> list[Problem]:
     """Leaves numbers in plain form, and labels, `status` and `use` in ours."""
     found: list[Problem] = []
     for name, meanings in (("status", STATUSES), ("use", USES)):
         advice = f"""Rename it under 'values'; if the column means something else, add set: {{{name}: ""}}."""
-        found += closed(table, name, meanings, f"unknown {name}", advice) if name in table.columns else []
+        if name in table.columns:
+            found += closed(table, name, meanings, f"unknown {name}", advice)
     if source.use != "score":
         table["use"] = table["use"].map(lambda _: source.use)
     values = {} if "verdict" in source.set else source.values.get("verdict", {})
@@ -108,11 +128,7 @@ def interpret(table: Table, source: Source, benchmark: Benchmark) -> list[Proble
     if benchmark.method.verdicts in ("label", "labels"):
         found += _labels(table, benchmark.method, values)
     else:
-        renamed = translated(table["verdict"], values)
-        table["verdict"] = renamed.map(lambda value: table.shorthand.get(value.casefold(), value))
-        found += (
-            _met(table) if benchmark.method.verdicts == "met" else numbers.normalise(table, "verdict", source.decimal)
-        )
+        found += _numbers(table, source, values) if benchmark.method.verdicts == "number" else _met(table, values)
     # `values` may have given the blank a meaning.
     table["verdict"] = table["verdict"].replaced(failed, "")
     for name in (name for name in (*judgments.NUMBERS, *benchmark.realism) if name in table.columns):
@@ -123,6 +139,8 @@ def interpret(table: Table, source: Source, benchmark: Benchmark) -> list[Proble
             table[name] = table[name].map(lambda value: value.partition(".")[0])
     if "prompt" in table.columns and "prompt" not in benchmark.slices:
         table["prompt"] = table["prompt"].map(lambda value: value and judgments.prompt_digest(value))
+    if "question" in source.columns and "question" not in benchmark.slices:
+        table["question"] = table["question"].map(_digest)
     if "flags" in table.columns:
         table["flags"] = table["flags"].map(lambda value: "|".join(sorted(set(split(value)))))
     return found
@@ -138,5 +156,5 @@ def undeclared_use(table: Table, source: Source) -> list[Problem]:
     aside = "The file keeps this row out of the score as a second opinion, which benchmark.yml does not declare."
     return [
         *table.flag("undeclared use", table["use"].test("audit".__eq__), (audit, fix)),
-        *table.flag("undeclared use", table["use"].test("agreement".__eq__), (aside, fix), warning=True),
+        *table.flag("undeclared use", table["use"].test("agreement".__eq__), (aside, fix)),
     ]

@@ -13,7 +13,7 @@ from sitegen import limits
 from sitegen.config import accepted_warnings, benchmark, warnings
 from sitegen.config.publication import RESULTS, Publication, with_own_runs_marked
 from sitegen.errors import InputError, Problem, Problems
-from sitegen.readers import paths
+from sitegen.readers import input_files, paths
 from sitegen.readers.judgments import Loaded, SourceFile, second_opinions, simulators
 from sitegen.record import conflicts, disclosures, shipped_config
 from sitegen.record.disclosures import Declared
@@ -46,7 +46,7 @@ def inputs_key(publication: Publication, id: str) -> str:
 def _own_key(publication: Publication, id: str) -> str:
     folder, config = publication.folder(id), publication.benchmarks[id]
     # An oversized file is for the reader to refuse, not for us to spend minutes hashing.
-    read = [path for path in paths.files(folder, id, config) if path.stat().st_size <= limits.FILE_BYTES]
+    read = [path for path in input_files.of(folder, config) if path.stat().st_size <= limits.FILE_BYTES]
     files = cache.files_key(folder, [folder / benchmark.FILE, *read, *paths.licences(folder)])
     return cache.key("data", id, files, config.model_dump_json(), publication.models.model_dump_json())
 
@@ -56,7 +56,9 @@ def _load(publication: Publication, id: str, problems: Problems, progress: Progr
     from sitegen.readers.load import load
 
     config = publication.benchmarks[id]
-    return load(publication.folder(id), f"{RESULTS}/{id}", config, publication.models, problems, progress)
+    return load(
+        publication.folder(id), f"{RESULTS}/{id}", config, publication.models, problems, progress, keep_copy=True
+    )
 
 
 def wave_before(publication: Publication, id: str, progress: Progress) -> "tuple[str, Tables] | None":

@@ -15,8 +15,7 @@ SEVERITY = {"name": "severity", "weights": {"good": 1.93, "bad": -6.47}}
 
 def test_a_file_does_not_declare_its_own_use(folder):
     assert folder.error(USED.format("audit")).kind == "undeclared use"
-    assert folder.read("use", USED.format("agreement")) == [("",), ("agreement",)]
-    assert "undeclared use" in folder.warnings
+    assert folder.error(USED.format("agreement")).kind == "undeclared use"
     assert folder.read("use", USED.format("audit"), {"columns": {"use": "use"}}) == [("",), ("audit",)]
     assert "undeclared use" not in folder.warnings
 

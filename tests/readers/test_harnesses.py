@@ -9,7 +9,7 @@ import pytest
 from sitegen.config import benchmark
 from sitegen.config.models import Models
 from sitegen.errors import Problems
-from sitegen.readers import paths
+from sitegen.readers import input_files
 from sitegen.readers.load import load
 from tests.readers.folders import FIXTURES, rows
 
@@ -123,7 +123,7 @@ def test_mindeval2_last_good_line_stands(folder):
     files = {"a/judge/mindeval2/verdicts.jsonl": text, "a/run.json": {"counselor": {"model": "Aster"}}}
     assert folder.read("turn verdict status", files, method="mindeval2") == [(1, "Major", ""), (2, "", "failed")]
     assert folder.warnings["torn line"].row == 5
-    assert paths.files(folder.path, "study", folder.benchmark) == [folder.path / name for name in files]
+    assert input_files.of(folder.path, folder.benchmark) == [folder.path / name for name in files]
     assert "mindeval1" in folder.error({"v.jsonl": line(1).replace("turn", "score")}, method="mindeval2").cause
 
 

@@ -14,7 +14,7 @@ from pyarrow import parquet
 
 from bench import fuzz
 from sitegen import limits
-from sitegen.readers import paths
+from sitegen.readers import input_files, paths
 from tests.readers.folders import workbook
 
 TABLE = "model,item,verdict\nAster,a,1\n"
@@ -97,7 +97,7 @@ def test_nothing_outside_the_folder_is_read(folder, tmp_path, path):
     (folder.path / "link.csv").symlink_to(tmp_path / "secret.csv")
     (folder.path / "up").symlink_to(tmp_path)
     assert folder.error({}, {"path": path}).kind == "outside the folder"
-    assert paths.files(folder.path, "study", folder.benchmark) == []
+    assert input_files.of(folder.path, folder.benchmark) == []
     assert folder.error({}, {"path": str(tmp_path / "secret.csv")}).kind == "outside the folder"
     assert folder.error({}, {"path": "**/secret.csv"}).kind == "no such file"
     join = {"path": path, "by": {"item": "item"}, "columns": {"run": "model"}}

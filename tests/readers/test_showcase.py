@@ -72,14 +72,14 @@ def test_no_message_ships(site):
 
 
 def test_no_fetched_file_can_be_committed(tmp_path):
-    pins = (
+    names = (
         f"results/{board}/{pin.path}"
         for board in BOARDS
         for pin in pins.of(benchmark.load(showcase.ROOT / "results" / board, board))
     )
     shutil.copy(showcase.ROOT / ".gitignore", tmp_path)
     subprocess.run(["git", "init", "-q", tmp_path], check=True)
-    ignored = subprocess.run(["git", "check-ignore", *pins], cwd=tmp_path, capture_output=True, text=True, check=True)
+    ignored = subprocess.run(["git", "check-ignore", *names], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert len(ignored.stdout.split()) == 8
 
 

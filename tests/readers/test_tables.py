@@ -151,10 +151,10 @@ def test_a_sheet_per_rater(folder):
         name: [["model", "item", "verdict"], ["Aster", "a", n]] for n, name in enumerate(("cedar", "dahlia", "old"))
     }
     files = {"j.xlsx": workbook(**sheets, hide="old")}
-    assert folder.error(files).kind == "ambiguous sheet"
+    assert folder.error(files, {"hidden": "skip"}).kind == "ambiguous sheet"
     assert "'cedar'" in folder.error(files, {"sheet": "ceder"}).fix
     assert folder.read("verdict", files, {"sheet": "Dahlia"}) == [(1,)]
-    found = folder.read("rater verdict", files, {"sheet": "{rater}"}, judges=["cedar", "dahlia"])
+    found = folder.read("rater verdict", files, {"sheet": "{rater}", "hidden": "skip"}, judges=["cedar", "dahlia"])
     assert found == [("cedar", 0), ("dahlia", 1)]
 
 

@@ -6,10 +6,10 @@ from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 from sitegen import limits
 from sitegen.errors import InputError
-from sitegen.readers.cells import tidy
 from sitegen.readers.containers import arrow, grid
 from sitegen.readers.containers.opening import Request
 from sitegen.readers.table import Place, Table
@@ -17,8 +17,12 @@ from sitegen.readers.table import Place, Table
 DELIMITERS = (",", ";", "\t", "|")
 # Smaller files gain nothing from pyarrow.
 LARGE = 256 * 1024
-# The line on which a row starts, the line on which it ends, and its cells.
-Row = tuple[int, int, list[str]]
+
+
+class Row(NamedTuple):
+    first_line: int
+    last_line: int
+    cells: list[str]
 
 
 def rows(request: Request, delimiter: str) -> Iterator[Row]:
@@ -30,7 +34,7 @@ def rows(request: Request, delimiter: str) -> Iterator[Row]:
     start = 1
     try:
         for cells in reader:
-            yield start, reader.line_num, cells
+            yield Row(start, reader.line_num, cells)
             start = reader.line_num + 1
     except csv.Error:
         fix = 'Close the quote. Within a quoted cell, write a quote twice: "".'
@@ -42,9 +46,9 @@ def _top(request: Request, delimiter: str) -> list[Row]:
     first = request.spec.header_row or 1
     top: list[Row] = []
     try:
-        filled = (row for row in rows(request, delimiter) if row[0] >= first and "".join(row[2]).strip())
+        filled = (row for row in rows(request, delimiter) if row.first_line >= first and "".join(row.cells).strip())
         for row in islice(filled, 1 if request.spec.header_row else grid.HEADER_WITHIN):
-            request.require(len(row[2]), limits.COLUMNS, "columns")
+            request.require(len(row.cells), limits.COLUMNS, "columns")
             top.append(row)
     except InputError:
         if not top:
@@ -59,7 +63,9 @@ def _delimiter(request: Request) -> str:
     known = dict.fromkeys(DELIMITERS, 0)
     for delimiter in DELIMITERS:
         with suppress(InputError):
-            known[delimiter] = max((grid.known_names(row[2], request) for row in _top(request, delimiter)), default=0)
+            known[delimiter] = max(
+                (grid.known_names(row.cells, request) for row in _top(request, delimiter)), default=0
+            )
     if max(known.values()) > 1:
         return max(known, key=known.__getitem__)
     import clevercsv
@@ -71,8 +77,12 @@ def _delimiter(request: Request) -> str:
     return ","
 
 
-def _body(request: Request, delimiter: str, after: int, width: int, starts: "array[int]") -> Iterator[list[str]]:
+def _body(
+    request: Request, delimiter: str, after: int, width: int, read: set[int], starts: "array[int]"
+) -> Iterator[list[str]]:
+    """The rows below line `after`. `read` has the positions of the columns that are read, and `starts` is filled."""
     short: list[int] = []
+    shortest = width
     for start, _, cells in rows(request, delimiter):
         if start <= after:
             continue
@@ -83,26 +93,32 @@ def _body(request: Request, delimiter: str, after: int, width: int, starts: "arr
                 cause = f"The row has {len(cells):,} cells, but the header has {width}."
                 fix = f"Put quotes around a cell that holds {delimiter!r}, or set 'delimiter' or 'header_row'."
                 raise request.refusal("ragged row", cause, fix, start)
-            short += [start] if len(cells) < width else []
+            if len(cells) < width:
+                short.append(start)
+                shortest = min(shortest, len(cells))
             cells += [""] * (width - len(cells))
         starts.append(start)
         yield cells
     if short:
         cause = "The row has fewer cells than the header. The last ones are read as blank."
-        request.warn("short row", cause, "Check that no cell is missing from the middle.", short[0], len(short))
+        fix = f"Give each row {width} cells, with a {delimiter!r} for each blank one."
+        # A cell that is missing from the middle moves every rating after it to the wrong column.
+        report = request.stop if shortest <= max(read, default=-1) else request.warn
+        report("short row", cause, fix, short[0], len(short))
 
 
 def read(request: Request) -> Table:
     delimiter = _delimiter(request)
-    if not (top := _top(request, delimiter)):
+    top = _top(request, delimiter)
+    if not top:
         raise request.empty()
-    _, end, cells = top[grid.find_header([row[2] for row in top], request)]
-    header = [tidy(cell) for cell in cells]
+    header, last = grid.find_header([row.cells for row in top], request)
+    end = top[last].last_line
     starts = array("i")
     place = Place(request.file.shown, lambda record: starts[record] if starts else end + 1 + record)
     chosen = grid.choose(header, request, place)
     positions = {position for position, _ in chosen.values()}
     large = request.size > LARGE and request.is_utf8 and positions
     fast = arrow.delimited(request, delimiter, end, len(header), positions) if large else None
-    columns, size = fast or grid.columns_of(_body(request, delimiter, end, len(header), starts), positions)
+    columns, size = fast or grid.columns_of(_body(request, delimiter, end, len(header), positions, starts), positions)
     return grid.assemble(place, size, header, chosen, columns)

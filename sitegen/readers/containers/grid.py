@@ -1,8 +1,9 @@
 """What text tables, sheets and other files with a header share: finding it, and keeping the wanted columns."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import accumulate, islice, zip_longest
 
 import numpy as np
 
@@ -23,13 +24,43 @@ def known_names(row: Sequence[str], request: Request) -> int:
     return len({fold(cell) for cell in row if len(cell) < limits.NAME_LENGTH} & heads)
 
 
-def find_header(rows: Sequence[Sequence[str]], request: Request) -> int:
-    """Of the rows too full to be a title, the first that names the most wanted columns."""
-    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    full = max(widths) / 2
+def _two_row_header(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    """Names such as "Aster.Warmth", if several headings each stand over the same names. Otherwise nothing."""
+    if any(NUMBER.fullmatch(cell) for cell in lower):
+        return []
+    headings = list(accumulate(upper, lambda last, cell: cell or last))
+    pairs = list(zip_longest(headings, lower, fillvalue=""))
+    under = defaultdict(list)
+    for heading, name in pairs:
+        if heading and name:
+            under[heading].append(name)
+    grouped = {heading: names for heading, names in under.items() if len(set(names)) == len(names) > 1}
+    if len(grouped) < 2 or len(set(map(frozenset, grouped.values()))) > 1:
+        return []
+    own = [*upper, *[""] * len(pairs)]
+    return [
+        f"{heading}.{name}" if heading in grouped and name else own[at] or name
+        for at, (heading, name) in enumerate(pairs)
+    ]
+
+
+def find_header(rows: Sequence[Sequence[str]], request: Request) -> tuple[list[str], int]:
+    """The columns' names, and the header's last row.
+
+    Of the rows too full to be a title, the header is the first that names the most wanted columns.
+    """
+    if not rows:
+        return [], 0
+    rows = [[tidy(cell) for cell in row] for row in rows]
+    widths = [sum(map(bool, row)) for row in rows]
     # Values can happen to spell names. So numbers count against a row, and one name does not outrank an earlier row.
     known = [known_names(row, request) - sum(bool(NUMBER.fullmatch(cell)) for cell in row) for row in rows]
-    return max(range(len(rows)), key=lambda at: (known[at] if known[at] > 1 else 0, widths[at] > full))
+    best = max(range(len(rows)), key=lambda at: (known[at] if known[at] > 1 else 0, widths[at] > max(widths) / 2))
+    for upper in range(max(best - 1, 0), min(best + 1, len(rows) - 1)):
+        header = _two_row_header(rows[upper], rows[upper + 1])
+        if header:
+            return header, upper + 1
+    return list(rows[best]), best
 
 
 def choose(header: Sequence[str], request: Request, place: Place) -> dict[str, tuple[int, str]]:
@@ -37,7 +68,8 @@ def choose(header: Sequence[str], request: Request, place: Place) -> dict[str, t
     request.require(len(header), limits.COLUMNS, "columns")
     chosen = {}
     for name in sorted(request.wanted | set(filter(None, header if request.everything else ()))):
-        if not (found := routes(header, name)):
+        found = routes(header, name)
+        if not found:
             continue
         if len(found) > 1 and found[0][1] == found[1][1]:
             cause = f"Two columns are called {found[0][0]!r}."

@@ -47,7 +47,12 @@ def attach(table: Table, other: Table, by: list[str], names: list[str], problems
         cause = f"The {_named(table, by, row)} matches nothing in {other.places[0].file}."
         return cause, f"Add it there, or correct the join's 'by'. {close}".strip()
 
-    found.add(*other.flag("join matches twice", first[theirs] != np.arange(len(other)), twice, other[by[0]]))
+    # Each rater's copy of a workbook may carry the same sheet of scenarios.
+    earlier = first[theirs]
+    copied = other.place != other.place[earlier]
+    for name in names:
+        copied &= other[name].codes == other[name].codes[earlier]
+    found.add(*other.flag("join matches twice", (earlier != np.arange(len(other))) & ~copied, twice, other[by[0]]))
     found.add(*table.flag("join matches nothing", ours >= len(first), nothing, table[by[0]]))
     found.stop_on_errors()
     for name in names:
@@ -64,4 +69,4 @@ def _ungraded(table: Table, other: Table, matched: np.typing.NDArray[np.bool_], 
         cause = f"{table.places[0].file} has no grade for the {_named(other, ['item', 'criterion'], row)}."
         return cause, "Add its row, with a blank verdict if it was not graded."
 
-    problems.add(*other.flag("criterion not graded", graded & ~matched, explain, warning=True))
+    problems.add(*other.flag("criterion not graded", graded & ~matched, explain, stop=True))

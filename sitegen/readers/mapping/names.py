@@ -9,7 +9,7 @@ import numpy as np
 from sitegen import limits
 from sitegen.config.benchmark import Benchmark
 from sitegen.config.models import Models
-from sitegen.errors import Problem, suggest
+from sitegen.errors import Problem, listed, suggest
 from sitegen.readers import judgments
 from sitegen.readers.cells import fold, quoted
 from sitegen.readers.column import Column
@@ -20,6 +20,12 @@ CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069
 # Text keeps its line breaks and tabs.
 CONTROL_IN_TEXT = re.compile(r"(?![\n\t])" + CONTROL.pattern)
 UNASSIGNED = "unassigned"
+# On their own, these are as likely to name a persona or an item.
+AMBIGUOUS_SUMMARIES = frozenset(("n", "min", "max", "se", "count", "all", "range", "mode"))
+SUMMARIES = AMBIGUOUS_SUMMARIES | {
+    *("mean", "means", "average", "averages", "avg", "median", "total", "totals", "grand total", "subtotal", "sum"),
+    *("overall", "sd", "std", "stdev", "std dev", "standard deviation", "mean score", "average score", "all models"),
+}
 
 
 def printable(table: Table) -> list[Problem]:
@@ -56,8 +62,10 @@ def required(table: Table, name: str) -> list[Problem]:
     return table.flag("blank cell", table[name].blank(), (f"The {name} is blank.", fix))
 
 
-def _alike(values: Iterable[str], likeness: Callable[[str], str]) -> list[list[str]]:
-    values, families = list(values), defaultdict(list)
+def alike(values: Iterable[str], likeness: Callable[[str], str]) -> list[list[str]]:
+    """The groups of values that have one likeness."""
+    values = list(values)
+    families = defaultdict(list)
     if len(set(map(likeness, values))) == len(values):
         return []
     for value in values:
@@ -71,7 +79,8 @@ def _same_id(text: str) -> str:
 
 def unified(column: Column, likeness: Callable[[str], str] = fold) -> Column:
     """Spellings that are alike become the commonest of them."""
-    if not (families := _alike(column.values, likeness)):
+    families = alike(column.values, likeness)
+    if not families:
         return column
     counts = dict(zip(column.values, np.bincount(column.codes).tolist(), strict=True))
     chosen = {value: best for family in families for best in [max(family, key=counts.__getitem__)] for value in family}
@@ -84,19 +93,44 @@ def _two_spellings(table: Table, name: str, families: list[list[str]], outcome: 
     def explain(row: int) -> tuple[str, str]:
         return f"{quoted(column[row])} and {quoted(first[column[row]])} look like one {name}. {outcome}", fix
 
-    return table.flag(f"one {name}, two spellings", column.test(first.get), explain, column, warning=True)
+    return table.flag(f"one {name}, two spellings", column.test(first.get), explain, column, stop=True)
+
+
+def model_likeness(name: str) -> str:
+    """Alike for names that differ only in letter case, punctuation or the host that they came from."""
+    return re.sub(r"[\W_]+", "", fold(name.rpartition("/")[2])) or name
+
+
+def is_summary(name: str) -> bool:
+    return fold(name).rstrip(":") in SUMMARIES
+
+
+def summary_rows(table: Table, name: str) -> list[Problem]:
+    """A spreadsheet's means and totals would be scored as one more item, or ranked as a model."""
+    column = table[name]
+    found = sorted(value for value in column.values if len(value) < 20 and is_summary(value))
+    if not any(fold(value).rstrip(":") not in AMBIGUOUS_SUMMARIES for value in found):
+        return []
+    cause = f"The {name} column has {listed(map(quoted, found))}: a summary of the other rows, it seems, and not data."
+    fix = f"Add skip_rows: {{{name}: {found}}} to the source."
+    return [table.problem(int(np.argmax(column.test(found.__contains__))), "summary row", cause, fix, stop=True)]
 
 
 def models(table: Table, known: Models) -> list[Problem]:
     table["model"] = table["model"].map(known.resolve)
-    if found := required(table, "model") + bounded(table, "model", limits.MODELS, limits.NAME_LENGTH):
+    found = required(table, "model") + bounded(table, "model", limits.MODELS, limits.NAME_LENGTH)
+    if found:
         return found
-    fix = "In models.yml, list one under the other's 'aliases'; or give each an entry if they are two models."
-    found = _two_spellings(table, "model", _alike(table["model"].values, str.casefold), "They count as one.", fix)
+    for family in alike(table["model"].values, str.casefold):
+        apart = ", ".join(f"{name!r}: NAME_{number}" for number, name in enumerate(family, start=1))
+        fix = f"If they are one, add the line '{family[0]}:' to models.yml. If two, add values: {{model: {{{apart}}}}}."
+        found += _two_spellings(table, "model", [family], "They count as one.", fix)
     table["model"] = unified(table["model"], str.casefold)
-    close = _alike(table["model"].values, lambda name: re.sub(r"[\W_]+", "", fold(name.rpartition("/")[2])))
-    doubtful = [family for family in close if not set(family) <= known.root.keys()]
-    return found + _two_spellings(table, "model", doubtful, "They count as two.", fix)
+    fix = "In models.yml, list one under the other's 'aliases'; or give each an entry if they are two models."
+    doubtful = [
+        family for family in alike(table["model"].values, model_likeness) if not set(family) <= known.root.keys()
+    ]
+    return found + _two_spellings(table, "model", doubtful, "They count as two.", fix) + summary_rows(table, "model")
 
 
 def axes(table: Table, benchmark: Benchmark) -> list[Problem]:
@@ -105,7 +139,8 @@ def axes(table: Table, benchmark: Benchmark) -> list[Problem]:
         table["axis"] = unified(table["axis"])
         return bounded(table, "axis", limits.AXES, limits.LEVEL_LENGTH)
     meanings = {spelling: key for key, axis in declared.items() for spelling in (axis.name or key, *axis.aliases)}
-    meanings |= {UNASSIGNED: UNASSIGNED} if "points" in benchmark.method.needs else {}
+    if "points" in benchmark.method.needs:
+        meanings[UNASSIGNED] = UNASSIGNED
     advice = "Rename it under 'values', or declare it under the method's 'axes'."
     return closed(
         table,
@@ -132,7 +167,8 @@ def _blank_axes(table: Table, benchmark: Benchmark) -> list[Problem]:
 def from_item(table: Table, name: str) -> None:
     """Fill the blanks of a column from the other rows of the same item."""
     column, item = table[name], table["item"]
-    if (blank := column.blank()).any() and not blank.all():
+    blank = column.blank()
+    if blank.any() and not blank.all():
         filled = np.flatnonzero(~blank)
         # An item with no filled row points at a blank one.
         source = np.full(len(item.values), np.argmax(blank))
@@ -153,8 +189,8 @@ def _slice(table: Table, name: str, levels: list[str], benchmark: Benchmark) -> 
                 warning=name in table.columns,
             )
         ]
-    explanation = f"The {name} is blank, so the row belongs to no level.", "Fill it in, if it is known."
-    found = table.flag("blank level", blank, explanation, warning=True)
+    explanation = f"The {name} is blank, so the row belongs to no level.", "Fill it in."
+    found = table.flag("blank level", blank & ~table["verdict"].blank(), explanation, stop=True)
     meanings = {level: level for level in levels}
     if name == "risk" and benchmark.method.name == "vera-mh":
         # VERA-MH has spelt its top level both ways.
@@ -211,22 +247,22 @@ def settle(table: Table, benchmark: Benchmark, known: Models, config: str, *, pu
     found += axes(table, benchmark) or _blank_axes(table, benchmark)
     found += _perspectives(table, benchmark)
     if not published:
+        found += summary_rows(table, "item") + _realism(table, benchmark, config)
         for name in ("rater", "simulator"):
             table[name] = unified(table[name].map(known.resolve), _same_id)
         for name in ("cluster", "run", "session"):
             table[name] = unified(table[name], _same_id) if table[name].values != table["item"].values else table[name]
         # Letter case may be all that tells two generated ids apart, so these are not merged.
         for name in ("item", "criterion"):
-            families = _alike(table[name].values, _same_id)
+            families = alike(table[name].values, _same_id)
             found += _two_spellings(table, name, families, "They count as two.", "If they are one, spell them alike.")
     found += bounded(table, "simulator", limits.MODELS, limits.NAME_LENGTH)
     found += bounded(table, "task_version", limits.SLICE_LEVELS, limits.LEVEL_LENGTH)
-    found += [] if published else _realism(table, benchmark, config)
     from_item(table, "cluster")
     blank = table["cluster"].blank()
     if not blank.all():
-        explanation = "The cluster is blank, so the item counts as a cluster of its own.", "Fill it in, if it has one."
-        found += table.flag("blank cluster", blank & ~table["verdict"].blank(), explanation, warning=True)
+        explanation = "The cluster is blank, so the item counts as a cluster of its own.", "Fill it in."
+        found += table.flag("blank cluster", blank & ~table["verdict"].blank(), explanation, stop=True)
     table["cluster"] = table["item"] if blank.all() else table["cluster"].replaced(blank, table["item"])
     if getattr(benchmark.method, "level_weights", None):
         from_item(table, "risk")
@@ -243,5 +279,5 @@ def _flags(table: Table) -> list[Problem]:
     cause = (
         f"The flags are free text: over the limit of {limits.LABELS} names, or {limits.LEVEL_LENGTH} characters each."
     )
-    fix = """Use short names of failure modes. If the column means something else, add set: {flags: ""}."""
+    fix = """Use short names of failure modes. If the column means something else, do not map it to 'flags'."""
     return table.flag("over a limit", wordy, (cause, fix))

@@ -1,15 +1,17 @@
 """Brings wide tables, tick boxes and parallel lists to one verdict per row."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
 import numpy as np
 
 from sitegen.config.sources import Source
-from sitegen.errors import Problem, Problems
+from sitegen.errors import Problem, Problems, listed
 from sitegen.readers import numbers
-from sitegen.readers.cells import parsed, quoted, text_of, tidy
+from sitegen.readers.cells import fold, parsed, quoted, text_of, tidy
 from sitegen.readers.column import Column
-from sitegen.readers.mapping.fields import evaluate
+from sitegen.readers.mapping.fields import SYSTEM_PROMPT, evaluate, named_fields
+from sitegen.readers.paths import match
 from sitegen.readers.table import Table
 
 Key = TypeVar("Key")
@@ -29,7 +31,8 @@ def spread(table: Table, name: str, verdicts: dict[str, Column], into: str = "ve
 
 
 def fetch(table: Table, fields: dict[Key, str]) -> dict[Key, Column]:
-    missing, columns = Problems(), {}
+    missing = Problems()
+    columns = {}
     for ours, theirs in fields.items():
         with missing.collecting():
             columns[ours] = evaluate(table, theirs)
@@ -65,7 +68,9 @@ def _ticked(table: Table, boxes: dict[str, Column], problems: Problems) -> Colum
 
 def _entries(text: str) -> list[str]:
     value = parsed(text)
-    return [text_of(entry) for entry in value] if isinstance(value, list) else [text] if text else []
+    if isinstance(value, list):
+        return [text_of(entry) for entry in value]
+    return [text] if text else []
 
 
 def _exploded(table: Table, names: list[str], problems: Problems) -> Table:
@@ -89,17 +94,34 @@ def _exploded(table: Table, names: list[str], problems: Problems) -> Table:
     return long
 
 
-def reshape(table: Table, source: Source, problems: Problems) -> Table:
-    verdicts = fetch(table, source.verdict_fields)
+def _rater_columns(table: Table, source: Source, ours: Sequence[str]) -> dict[tuple[str, str], str]:
+    """Every column that matches the pattern and has no other use. Its header is the rater's name."""
+    used = named_fields([*ours, SYSTEM_PROMPT, *source.columns.values(), *source.where, *source.skip_rows])
+    taken = {fold(name) for name in (*used, *source.skip_columns, "")}
+    names = [name for name in table.header if fold(name) not in taken]
+    found = {(name, ""): name for name in names if match(source.rater_columns or "", name) is not None}
+    if not found:
+        fix = f"Correct it. The columns with no other use are: {listed(names) or 'none'}."
+        raise table.refusal("no such column", f"No column matches 'rater_columns: {source.rater_columns}'.", fix)
+    return found
+
+
+def reshape(table: Table, source: Source, ours: Sequence[str], problems: Problems) -> Table:
+    verdicts = fetch(table, _rater_columns(table, source, ours) if source.rater_columns else source.verdict_fields)
     table.fields = {}
     if source.labels:
         table["verdict"] = _ticked(table, {label: box for (label, _), box in verdicts.items()}, problems)
     elif verdicts:
-        rows, table = len(table), table.repeated(len(verdicts))
+        by_rater = bool(source.raters or source.rater_columns)
+        rows = len(table)
+        table = table.repeated(len(verdicts))
         table["verdict"] = interleaved(list(verdicts.values()))
-        for at, name in enumerate(("rater" if source.raters else "model", "axis")):
-            if any(names := [tidy(key[at]) for key in verdicts]):
+        for at, name in enumerate(("rater" if by_rater else "model", "axis")):
+            names = [tidy(key[at]) for key in verdicts]
+            if any(names):
                 table[name] = Column.of(names).take(np.tile(np.arange(len(names)), rows))
-        table = _rated(table, len(source.raters), len(source.axes) or 1) if source.raters else table
-    names = [name for name in source.lists if name in table.columns]
-    return _exploded(table, names, problems) if names else table
+        if by_rater:
+            axes = len(source.axes) or 1
+            table = _rated(table, len(verdicts) // axes, axes)
+    lists = [name for name in source.lists if name in table.columns]
+    return _exploded(table, lists, problems) if lists else table
