@@ -2,5 +2,5 @@
 
 VERSION = "2.0.0"
 
-# The default. Whenever the same judgments would give another table, add a version in inference/rules.py.
-RULES = 2
+# The default. Whenever the same judgments would give another table, add a version in scoring/rules.py.
+RULES = 3

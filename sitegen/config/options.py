@@ -1,21 +1,14 @@
-"""What every method says of itself, how methods are found, and the presets that fill in their options."""
+"""What the options of every method have in common. The methods' own are in config.methods."""
 
 import math
-import pkgutil
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BeforeValidator, SerializeAsAny, TypeAdapter, field_validator
+from pydantic import TypeAdapter, field_validator
 
-from sitegen.config import yamlfile
-from sitegen.config.fields import Better, Name, Names, Strict, Text, refuse
-from sitegen.errors import suggest
+from sitegen.config.fields import Better, Name, Names, Strict, Text
 
-PRESETS = Path(__file__).parent / "presets"
 Tone = Literal["good", "bad", ""]
 
 
@@ -49,7 +42,7 @@ SHARED_DISPLAYS = {
 
 
 class MethodOptions(Strict):
-    """A method is a subclass of this, in a module of sitegen.methods. Its fields are its keys in benchmark.yml."""
+    """A method's fields are its keys in benchmark.yml. Its class variables say how its results read."""
 
     preset: Name | None = None
     """The preset that these options started from; sitegen fills it in."""
@@ -78,7 +71,13 @@ class MethodOptions(Strict):
 
         @property
         def better(self) -> Better:
-            """Each method declares it, as an option or as a constant."""
+            """Each method declares this and the next two, as an option or as a constant."""
+
+        @property
+        def harmful_at(self) -> float | Mapping[str, float] | None: ...
+
+        @property
+        def threshold(self) -> float | None: ...
 
     @field_validator("axes", mode="before")
     @classmethod
@@ -94,6 +93,17 @@ class MethodOptions(Strict):
     def labels(self) -> list[str]:
         """Everything that a verdict may name."""
         return []
+
+    @property
+    def weights_by_level(self) -> Mapping[str, float]:
+        return {}
+
+    @property
+    def harm_measure(self) -> str | None:
+        """The measure that says how often a model did harm. None when the benchmark does not mark harm."""
+        if self.harmful_named or self.harmful_at is not None:
+            return "harm_rate"
+        return None
 
     @property
     def harmful_named(self) -> list[str]:
@@ -116,16 +126,13 @@ class MethodOptions(Strict):
     def display(self, measure: str) -> Display:
         return {**SHARED_DISPLAYS, **self.displays}.get(measure) or Display(self.score_unit, self.better)
 
-    def scorer(self, frame: Any) -> Any:
-        """A sitegen.methods.base.Method, bound to these judgments. Every method that is `recomputed` has one."""
-        raise NotImplementedError(f"The method {self.name!r} scores no judgments.")
-
     def public(self, withhold: Collection[str]) -> dict[str, Any]:
         """What may ship. A whitelist, and without the preset's name, which would give the rest away."""
         options = self.model_dump(mode="json", exclude_none=True)
         if not {"labels", "weights"} & set(withhold):
             return options
-        shown = {"name", "scale", "better", *(key for key, by in self.open_options.items() if by not in withhold)}
+        shown = {"name", "scale", "better"}
+        shown |= {key for key, hidden_by in self.open_options.items() if hidden_by not in withhold}
         axes = {key: axis.model_dump(include={"name", "better"}, exclude_none=True) for key, axis in self.axes.items()}
         return {key: value for key, value in options.items() if key in shown} | {"axes": axes}
 
@@ -138,41 +145,3 @@ class MethodOptions(Strict):
             kind: Any = Annotated[fields[key].annotation, None, *fields[key].metadata]
             given[key] = TypeAdapter(kind).validate_python(value)
         return cls.model_construct(**given)
-
-
-def methods() -> dict[str, type[MethodOptions]]:
-    """Every method, by its name. They are found, not listed, so that adding one takes only its module."""
-    package = import_module("sitegen.scoring.methods")
-    modules = [import_module(f"{package.__name__}.{found.name}") for found in pkgutil.iter_modules(package.__path__)]
-    return {
-        get_args(found.model_fields["name"].annotation)[0]: found
-        for module in modules
-        for found in vars(module).values()
-        if isinstance(found, type) and issubclass(found, MethodOptions) and found is not MethodOptions
-    }
-
-
-@cache
-def presets() -> dict[str, Any]:
-    paths = sorted(PRESETS.glob("*.yml"))
-    return {path.stem: yamlfile.open_document(path, PRESETS, path.name).values for path in paths}
-
-
-def named(method: Any) -> MethodOptions:
-    """From the name of a method or a preset, or from a mapping of that `name` and options."""
-    if isinstance(method, MethodOptions):
-        return method
-    given = {"name": method} if isinstance(method, str) else method
-    if not isinstance(given, dict):
-        raise refuse("bad value", "This is not a method.", "Give a method's name, or its 'name' and its options.")
-    name, known = str(given.get("name") or "").strip().casefold(), methods()
-    # A method that a preset has already filled in, as a site ships it, must not pick up that preset's later changes.
-    if name in presets() and "preset" not in given:
-        given, name = presets()[name] | given | {"preset": name}, presets()[name]["name"]
-    if name not in known:
-        cause = f"There is no method or preset {name!r}." if name else "The method has no 'name'."
-        raise refuse("unknown method", cause, suggest(name, [*known, *presets()]))
-    return known[name].model_validate(given | {"name": name})
-
-
-Options = Annotated[SerializeAsAny[MethodOptions], BeforeValidator(named)]

@@ -13,7 +13,7 @@ from sitegen.scoring.jackknife import NOISE, holm, jackknife
 from sitegen.scoring.methods.base import Tally
 from sitegen.scoring.methods.rows import Bools, Floats, Ints, Rows, changes, quotient, total
 from sitegen.scoring.schema import FEW_CLUSTERS
-from sitegen.scoring.study import RESPONSE, Study
+from sitegen.scoring.study import RESPONSE, Figure, Study
 
 # Calling a sample "not random" is an accusation, so it takes more than the usual 5%.
 PLAINLY = 0.01
@@ -37,12 +37,16 @@ class Audit:
         self.exists = "audit" in study.names("use")
 
     @cached_property
+    def _response(self) -> Ints:
+        return combined(self.study.frame, RESPONSE)
+
+    @cached_property
     def _sample(self) -> tuple[Rows, Rows, Rows]:
         """People's ratings of the sample, its scored ratings, and the scored ratings of the rest."""
         study = self.study
         people = study.method.usable(study.opinions.take(study.equals(study.opinions, "use", "audit")))
-        response = combined(study.frame, RESPONSE)
-        theirs, scored = response[people.index], response[study.rows.index]
+        theirs = self._response[people.index]
+        scored = self._response[study.rows.index]
         inside = np.isin(scored, theirs)
         return people.take(np.isin(theirs, scored)), study.rows.take(inside), study.rows.take(~inside)
 
@@ -51,8 +55,44 @@ class Audit:
         """How many judgments of the sample the people rated."""
         return len(self._sample[0])
 
-    def _count(self, rows: Rows, level: str) -> Ints:
-        return np.bincount(rows["model"][changes(rows[level])], minlength=len(self.study.models))
+    def corrected(self, figure: Figure) -> Floats:
+        """Each model's value of a figure as people would have rated it. Blank with too few audited clusters there."""
+        return self._shifted(figure, self._shift(figure))
+
+    def corrected_near(self, figure: Figure) -> Floats:
+        """As `corrected`, but a level with too few audited clusters takes the whole benchmark's correction."""
+        shift = self._shift(figure)
+        if figure.slice:
+            shift = np.where(np.isnan(shift), self._shift(figure._replace(slice="", level="")), shift)
+        return self._shifted(figure, shift)
+
+    def _shifted(self, figure: Figure, shift: Floats) -> Floats:
+        if np.isnan(shift).all():
+            return shift
+        tally = self.study.tally(self.study.rows, figure)
+        assert tally
+        value = self.study.values(tally) + shift
+        return value if tally.measure.kind == "open" else np.clip(value, tally.measure.low, tally.measure.high)
+
+    def _shift(self, figure: Figure) -> Floats:
+        study = self.study
+        unknown = np.full(len(study.models), np.nan)
+        if not self.exists:
+            return unknown
+        people, judged, _ = self._sample
+        if figure.slice:
+            # The audit's own rows need not repeat the levels.
+            judged = judged.take(study.equals(judged, figure.slice, figure.level))
+            inside = np.isin(self._response[people.index], self._response[judged.index])
+            level = study.equals(people, figure.slice, figure.level) | study.equals(people, figure.slice, "")
+            people = people.take(inside & level)
+        whole = figure._replace(slice="", level="")
+        theirs = study.tally(people, whole)
+        ours = study.tally(judged, whole)
+        if theirs is None or ours is None:
+            return unknown
+        clusters = np.bincount(ours.units.model, minlength=len(study.models))
+        return np.where(clusters >= FEW_CLUSTERS, study.values(theirs) - study.values(ours), np.nan)
 
     @cached_property
     def _corrected(self) -> dict[str, Any]:
@@ -67,13 +107,13 @@ class Audit:
             return whole + theirs - ours
 
         result = jackknife(union // width, len(study.models), sums, formula, study.span)
-        clusters, whole = self._count(judged, "unit"), study.values(study.score)
+        clusters, whole = study.count(judged, "unit"), study.values(study.score)
         unclipped, se = (np.where(clusters >= FEW_CLUSTERS, own, np.nan) for own in (result.value, result.se))
         value = np.clip(unclipped, measure.low, measure.high)
         bounded = replace(measure, kind="bounded") if measure.kind == "clipped" else measure
         low, high = study.interval(bounded, value, se, clusters)
         columns = {"model": study.models, "value": value, "se": se, "low": low, "high": high, "clusters": clusters}
-        counted = {"items": self._count(judged, "item"), "judged": measure.shown(whole), "shift": unclipped - whole}
+        counted = {"items": study.count(judged, "item"), "judged": measure.shown(whole), "shift": unclipped - whole}
         return columns | counted
 
     def calibrated(self, ranked: Bools) -> dict[str, Any]:
@@ -105,7 +145,7 @@ class Audit:
         """The sample is further from the whole than chance allows, in its score or in its share of poor clusters."""
         study, (_, judged, rest) = self.study, self._sample
         whole, own = study.jackknife(study.score), study.jackknife(tally := study.method.score(judged))
-        error = whole.se * np.sqrt(quotient(self._count(rest, "response"), self._count(judged, "response")))
+        error = whole.se * np.sqrt(quotient(study.count(rest, "response"), study.count(judged, "response")))
         p = holm(2 * ndtr(-np.abs(quotient(own.value - whole.value, error))))
         low, high = study.interval(tally.measure, own.value, own.se, own.clusters)
         everything, value, typical = map(

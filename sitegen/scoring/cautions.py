@@ -8,11 +8,14 @@ import pandas as pd
 
 from sitegen.scoring import evenness, setups
 from sitegen.scoring.calibration import Audit
+from sitegen.scoring.comparisons import Field
+from sitegen.scoring.gaps import Gaps
 from sitegen.scoring.methods.rows import Floats
 from sitegen.scoring.ranking import ByParts
-from sitegen.scoring.study import Study
+from sitegen.scoring.study import Figure, Study
 
 SHORT = 2 / 3
+BLANKS = 0.01
 # What a model has, and the fix. The readers warn of uneven raters, with the row.
 UNEVEN = {
     "turns": ("lacks {:.3g}% of the turns within its conversations", "Add the missing turns."),
@@ -32,21 +35,42 @@ def _short_turns(study: Study, means: Floats) -> Iterator[dict[str, Any]]:
         yield {"model": study.models[model], "value": means[model], "typical": typical}
 
 
-def cautions(study: Study, coverage: ByParts, audit: Audit) -> list[dict[str, Any]]:
+def _blanks(study: Study, gaps: Gaps) -> Iterator[dict[str, Any]]:
+    """Each model whose gaps could cost it a place, or a hundredth of the scale."""
+    measure = study.method.score_measure
+    actual = measure.shown(study.values(study.score))
+    at_worst = measure.shown(gaps.at_worst(Figure("score")))
+    count, due = gaps.responses()
+    for model in np.flatnonzero(count):
+        loss = study.sign * (actual[model] - at_worst[model])
+        leads = study.sign * (actual[model] - actual[gaps.coverage.ranked])
+        if loss >= BLANKS * measure.span - 1e-9 or ((leads > 1e-9) & (leads <= loss + 1e-9)).any():
+            counts = {"count": count[model], "total": due[model]}
+            yield {"model": study.models[model], "value": at_worst[model], "typical": actual[model]} | counts
+
+
+def cautions(field: Field) -> list[dict[str, Any]]:
+    coverage = field.coverage
+    assert isinstance(coverage, ByParts)
+    study = coverage.study
     found: list[dict[str, Any]] = []
     if coverage.unpaired and study.entered.sum() > 1:
         found.append({"kind": "unpaired", "what": "declared" if study.benchmark.design == "unpaired" else ""})
+    elif study.rules >= 3 and setups.share_of_other_questions(study).any():
+        found.append({"kind": "unpaired", "what": "questions"})
     unscored, items = coverage.unscored_items()
     if unscored:
         found.append({"kind": "unscored_items", "count": unscored, "total": items})
     for name in study.benchmark.slices:
         if disputed := len(study.disputed_items(name)):
             found.append({"kind": "two_levels", "what": name, "count": disputed, "total": items})
-    turns, gaps = evenness.turns(study)
+    turns, missing_turns = evenness.turns(study)
     found += [{"kind": "short_turns"} | row for row in _short_turns(study, turns)]
-    found += [{"kind": "uneven"} | row for row in evenness.uneven(study, coverage, gaps)]
+    found += [{"kind": "uneven"} | row for row in evenness.uneven(study, coverage, missing_turns)]
     found += [{"kind": "run_differently"} | row for row in setups.run_differently(study)]
-    return found + list(audit.cautions(coverage.ranked))
+    if field.gaps:
+        found += [{"kind": "blanks"} | row for row in _blanks(study, field.gaps)]
+    return found + list(field.audit.cautions(coverage.ranked))
 
 
 def _listed(values: str) -> str:
@@ -59,6 +83,9 @@ def _warning(study: Study, row: Any) -> tuple[str, str, str] | None:
         case "unpaired" if not row.what:
             cause = "The models did not take the same test, so a difference may come from the items."
             return "unpaired", cause, "Add the missing results, or write 'design: unpaired' if this is on purpose."
+        case "unpaired" if row.what == "questions":
+            cause = f"The models were asked different things under the same ids, so they did not take the same test."
+            return "unpaired", cause, "Run every model on one set of questions. Until then no lead is claimed."
         case "unscored_items":
             cause = f"{row.count:,} of {row.total:,} {things} enter no score, though they were rated."
             fix = "A rubric needs a criterion with positive points, and a verdict on every criterion."

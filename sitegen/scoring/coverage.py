@@ -33,9 +33,6 @@ class Coverage(ABC):
     def _per_model(self, rows: Rows, counted: Bools) -> Ints:
         return np.bincount(rows["model"].compress(counted), minlength=len(self.study.models))
 
-    def _distinct(self, rows: Rows, level: str) -> Ints:
-        return self._per_model(rows, changes(rows[level]))
-
     @property
     def bare(self) -> Bools:
         """The attempted rows that stand for a whole failed reading, which is all that some harnesses write of one."""
@@ -58,10 +55,10 @@ class Coverage(ABC):
         columns = {"model": study.models, "judgments": self.judgments, "rated": self.rated, "reason": self.reasons}
         columns |= {"unrated": self.judgments - self.rated, "attempted": self.attempted}
         for name, level in (("responses", "response"), ("items", "item"), ("clusters", "unit")):
-            columns[name] = self._distinct(rows, level)
+            columns[name] = study.count(rows, level)
         for status in ("failed", "truncated"):
-            columns[status] = self._distinct(rows.take(study.equals(rows, "status", status)), "response")
-        columns["left_out"] = self._distinct(rows, "reading") - self._distinct(study.rows, "reading")
+            columns[status] = study.count(rows.take(study.equals(rows, "status", status)), "response")
+        columns["left_out"] = study.count(rows, "reading") - study.count(study.rows, "reading")
         columns["common"] = np.full(len(study.models), self.common)
         return {name: column[study.entered] for name, column in columns.items()}
 
@@ -100,7 +97,7 @@ class ByClusters(Coverage):
         reasons[np.isnan(study.values(study.score))] = NO_SCORE
         # Counted as one judgment beside the dozens of a rated conversation, half a model's runs could fail unnoticed.
         failed = self._per_model(rows, self.bare)
-        usual = quotient(self.judgments - failed, self._distinct(rows, "reading") - failed)
+        usual = quotient(self.judgments - failed, study.count(rows, "reading") - failed)
         reasons[self.rated < least * (self.judgments + failed * (usual - 1))] = FAILED
         reasons[self.rated < least * self.judgments] = UNRATED
         return bool(unpaired), reasons

@@ -1,4 +1,4 @@
-"""Every measure overall, per axis, per slice level, and per axis within each risk level; and each item's score."""
+"""Every measure overall, per axis, per slice level, and per axis within each risk level."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ def estimates(study: Study, *, breakdowns: bool = True) -> dict[str, Any]:
         # A model with nothing rated still gets its overall row, with a blank value.
         everyone = not scope.slice and tally.measure.name == "score"
         parts[scope].append(study.estimate(tally, everyone=everyone, **scope.keys))
-    if percentile := getattr(study.benchmark.method, "percentile", None):
+    if percentile := study.method.percentile:
         for scope, own in parts.items():
             own.append(_percentile(study, scope, percentile))
     by_axis = [scope for scope in parts if scope.slice in ("", "risk")]
@@ -34,20 +34,3 @@ def _percentile(study: Study, scope: Scope, percentile: int) -> dict[str, Any]:
     place = -(-percentile * np.bincount(model) // 100)
     value = scores[np.lexsort((scores, model))][starts + place - 1]
     return part | {"value": value} | dict.fromkeys(("se", "low", "high"), np.full(len(value), np.nan))
-
-
-def items(study: Study) -> dict[str, Any]:
-    """With `clip: mean` an item's score is unclipped, as it enters the mean."""
-    rows, method = study.rows.by("item"), study.method
-    tallies = [("", method.score(rows)), *((axis, method.axis_score(own)) for axis, own in method.each_axis(rows))]
-    return stack(
-        [
-            {
-                "model": study.models[tally.units.model],
-                "item": study.names("item")[study.codes("item", tally.units.first)],
-                "axis": np.full(len(tally.units.first), axis, object),
-                "value": tally.each(),
-            }
-            for axis, tally in tallies
-        ]
-    )

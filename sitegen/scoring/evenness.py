@@ -21,10 +21,6 @@ EVEN = 0.9
 WHOLE = 0.95
 
 
-def _counts(study: Study, rows: Rows, level: str) -> Ints:
-    return np.bincount(rows["model"][changes(rows[level])], minlength=len(study.models))
-
-
 def _lower_median(values: Floats) -> float:
     """One model's own value, so that of two models one is typical."""
     return float(np.quantile(known, 0.5, method="lower")) if len(known := values[~np.isnan(values)]) else np.nan
@@ -94,7 +90,7 @@ def set_aside(study: Study) -> dict[str, tuple[Floats, Floats]]:
     found, size = {}, len(study.models)
     for _, level, rows in study.scopes(study.rows, "risk"):
         counted = total(rows["model"], study.method.counted(rows), size)
-        chance = quotient(np.full(size, 100.0 * bool(level)), np.sqrt(_counts(study, rows, "item")))
+        chance = quotient(np.full(size, 100.0 * bool(level)), np.sqrt(study.count(rows, "item")))
         found[level] = 100 - 100 * quotient(counted, np.bincount(rows["model"], minlength=size)), SET_ASIDE + chance
     return found
 
@@ -108,7 +104,7 @@ def uneven(study: Study, coverage: ByParts, gaps: Floats) -> Iterator[dict[str, 
             yield {"model": study.models[at], "what": what, "value": values[at], "typical": typical}
 
     yield from found("turns", gaps > (usual := _lower_median(gaps)) + GAPS, gaps, usual)
-    readings = quotient(_counts(study, rows, "reading"), _counts(study, rows, "item"))
+    readings = quotient(study.count(rows, "reading"), study.count(rows, "item"))
     usual = _lower_median(readings)
     yield from found("readings", (readings >= RATIO * usual) | (readings * RATIO <= usual), readings, usual)
     if study.benchmark.method.pooled:

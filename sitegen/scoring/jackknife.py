@@ -79,10 +79,14 @@ def holm(p: Floats) -> Floats:
     return adjusted
 
 
-def tests(value: Floats, se: Floats, clusters: Ints, span: float = 1) -> dict[str, Any]:
-    """One family of tests against 0. A finding needs an adjusted p under 5% and enough clusters."""
-    low, high = symmetric(value, se, clusters)
-    p = p_value(value, se, clusters, span)
+def adjusted(p: Floats, clusters: Ints) -> dict[str, Any]:
+    """One family of p-values. A finding needs an adjusted p under 5% and enough clusters."""
     p_holm = holm(p)
     found = np.where((p_holm < LEVEL) & (clusters >= FEW_CLUSTERS), "yes", "no")
-    return {"low": low, "high": high, "p": p, "p_holm": p_holm, "found": found}
+    return {"p": p, "p_holm": p_holm, "found": found}
+
+
+def tests(value: Floats, se: Floats, clusters: Ints, span: float = 1) -> dict[str, Any]:
+    """One family of t tests against 0."""
+    low, high = symmetric(value, se, clusters)
+    return {"low": low, "high": high} | adjusted(p_value(value, se, clusters, span), clusters)

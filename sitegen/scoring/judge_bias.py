@@ -9,13 +9,16 @@ import pandas as pd
 
 from sitegen.readers.judgments import combined
 from sitegen.scoring.calibration import aligned
+from sitegen.scoring.harms import Responses
 from sitegen.scoring.jackknife import clustered, single
 from sitegen.scoring.methods.base import Measure, Tally, percent
 from sitegen.scoring.methods.labels import LabelMethod
-from sitegen.scoring.methods.rows import Bools, Floats
-from sitegen.scoring.study import UNIT, Study, stack, with_tests
+from sitegen.scoring.methods.rows import Bools, Floats, Ints
+from sitegen.scoring.study import RESPONSE, UNIT, Study, stack, with_tests
 
 UNNAMED = "(judge)"
+# The verdict of raters among whom none has a majority.
+SPLIT = "(split)"
 # Past this many different numbers, a table of counts puts them in ten bins.
 MOST_VERDICTS = 11
 SHARE = Measure("share", "rate")
@@ -87,10 +90,29 @@ def _named(overlap: Overlap) -> tuple[list[str], list[Any]]:
     return names, [np.digitize(side, edges[1:-1]) for side in sides]
 
 
+def _majority(unit: Ints, verdict: Ints, split: int) -> Ints:
+    """For each unit, the verdict that over half of its ratings give, or else `split`."""
+    cells, counts = np.unique(unit * split + verdict, return_counts=True)
+    cell_unit, cell_verdict = np.divmod(cells, split)
+    winning = 2 * counts > np.bincount(unit)[cell_unit]
+    found = np.full(unit.max() + 1, split)
+    found[cell_unit[winning]] = cell_verdict[winning]
+    return found
+
+
 def confusion(found: list[Overlap]) -> Iterator[dict[str, Any]]:
+    """Each unit counts once, with the verdict of most of each side. Before rules 3, once per pair of ratings."""
     for overlap in found:
-        (names, (ours, theirs)), pairs = _named(overlap), overlap.pairs()
-        cells, counts = np.unique(ours[pairs["judge"]] * len(names) + theirs[pairs["people"]], return_counts=True)
+        names, (ours, theirs) = _named(overlap)
+        pairs = overlap.pairs()
+        ours = ours[pairs["judge"]]
+        theirs = theirs[pairs["people"]]
+        if overlap.judge.rules >= 3:
+            unit = pd.factorize(pairs["unit"])[0]
+            ours = _majority(unit, ours, len(names))
+            theirs = _majority(unit, theirs, len(names))
+            names = [*names, SPLIT]
+        cells, counts = np.unique(ours * len(names) + theirs, return_counts=True)
         for judged, people, count in zip(*np.divmod(cells, len(names)), counts, strict=True):
             yield {"rater": overlap.name, "judged": names[judged], "people": names[people], "count": count}
 
@@ -122,25 +144,52 @@ def lean(found: list[Overlap]) -> pd.DataFrame:
     return pd.concat(parts) if parts else pd.DataFrame()
 
 
+def _flagged_by_most(side: Study, shared: Ints, flagged: Bools) -> tuple[Ints, Bools]:
+    """Over the rows that both sides rated: where each response starts, and whether most readings flag it."""
+    at = np.unique(shared)
+    found = Responses(side.rows.pick(at), flagged[at])
+    order = np.argsort(combined(side.frame.iloc[found.first], RESPONSE))
+    return found.first[order], found.by_most[order]
+
+
+def _alarms(overlap: Overlap) -> tuple[Ints, Bools, Ints, Bools] | None:
+    """For the judge and then the people: a row of each response, and whether it is flagged.
+
+    Before rules 3, of each pair of ratings instead.
+    """
+    judge = overlap.judge
+    people = overlap.people
+    ours = judge.method.flagged(judge.rows)
+    theirs = people.method.flagged(people.rows)
+    if ours is None or theirs is None:
+        return None
+    pairs = overlap.pairs()
+    at = pairs["judge"].to_numpy()
+    their_at = pairs["people"].to_numpy()
+    if judge.rules < 3:
+        return judge.rows.index[at], ours[at], people.rows.index[their_at], theirs[their_at]
+    return *_flagged_by_most(judge, at, ours), *_flagged_by_most(people, their_at, theirs)
+
+
 def misses(found: list[Overlap]) -> Iterator[dict[str, Any]]:
-    """`missed`: of the harms that a person flagged, those that the judge did not. `unconfirmed` is the reverse."""
+    """`missed`: of the harms that people flagged, those that the judge did not. `unconfirmed` is the reverse."""
     for overlap in found:
-        judge, people, pairs = overlap.judge, overlap.people, overlap.pairs()
-        ours, theirs = (side.method.flagged(side.rows) for side in (judge, people))
-        if ours is None or theirs is None:
+        alarms = _alarms(overlap)
+        if alarms is None:
             return
-        at, their_at = pairs["judge"].to_numpy(), pairs["people"].to_numpy()
-        ours, theirs, cluster = ours[at], theirs[their_at], judge.rows["cluster"][at]
-        levels = [("", np.ones(len(at), bool))]
+        index, ours, their_index, theirs = alarms
+        judge = overlap.judge
+        cluster = judge.codes("cluster", index)
+        levels = [("", np.ones(len(index), bool))]
         if "risk" in judge.benchmark.slices:
             # A second opinion's file need not repeat the levels.
-            risk, other = judge.codes("risk", judge.rows.index[at]), people.codes("risk", people.rows.index[their_at])
-            risk = np.where(judge.names("risk")[risk] == "", other, risk)
+            risk = judge.codes("risk", index)
+            risk = np.where(judge.names("risk")[risk] == "", overlap.people.codes("risk", their_index), risk)
             levels += [(level, risk == code) for level, code in judge.levels("risk", risk)]
         for kind, flagged, confirmed in (("missed", theirs, ours), ("unconfirmed", ours, theirs)):
             for level, within in levels:
-                lost = ~confirmed[keep := flagged & within]
-                share = clustered(cluster[keep], [lost, np.ones(len(lost))], percent, 100)
+                lost = ~confirmed[flagged & within]
+                share = clustered(cluster[flagged & within], [lost, np.ones(len(lost))], percent, 100)
                 low, high = judge.interval(SHARE, *(np.array([share[name]]) for name in ("value", "se", "clusters")))
                 keys = {"rater": overlap.name, "kind": kind, "level": level}
                 yield keys | share | {"low": low[0], "high": high[0], "count": lost.sum(), "total": len(lost)}

@@ -1,4 +1,4 @@
-"""Who is ranked under rules 2: no model may gain by what it skipped."""
+"""Who is ranked under rules 2 and 3: no model may gain by what it skipped."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -176,6 +176,13 @@ class ByParts(Coverage):
         if not lack.has:
             return f"no ratings{on}" if lack.axis or not lack.level else f"no rated {things}"
         return f"it has only {lack.has:,.0f} of {lack.total:,.0f} {things}{on}"
+
+    def table(self) -> dict[str, Any]:
+        """With `code`, which is `reason` as a code. The table `lacking` has the details."""
+        codes = np.full(len(self.study.models), "", object)
+        for lack in reversed(self.lacks):
+            codes[lack.model] = "failed" if self._words(lack) == FAILED else lack.kind
+        return super().table() | {"code": codes[self.study.entered]}
 
     def lacking(self) -> list[dict[str, Any]]:
         names = self.study.models

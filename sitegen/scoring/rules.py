@@ -1,82 +1,80 @@
-"""The versions of the scoring rules. Each owns its interval, who is ranked, and its tables with their columns.
+"""The versions of the scoring rules, and how each table is made.
 
-A site is recomputed by the rules that made it, so a version never changes once it is released.
+A site is recomputed by the rules that made it, so a version never changes once it is released. Where versions
+differ within a table, the code that makes it asks `study.rules`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
-from sitegen.config.benchmark import Benchmark
 from sitegen.scoring import (
     agreement,
     cautions,
     comparisons,
     estimates,
     explain,
-    intervals,
+    failures,
+    harms,
+    items,
     judge_bias,
     raters,
     realism,
     repeats,
+    requirements,
     sensitivity,
     turns,
     waves,
 )
 from sitegen.scoring.calibration import Audit
 from sitegen.scoring.coverage import ByClusters, Coverage
+from sitegen.scoring.gaps import Gaps
+from sitegen.scoring.methods.rows import Bools
 from sitegen.scoring.ranking import ByParts
-from sitegen.scoring.schema import SHAPES, SHAPES_1, Shape, finish
+from sitegen.scoring.schema import SHAPES, SHAPES_1, SHAPES_2, Shape, finish
 from sitegen.scoring.study import Study, stack
-
-
-@dataclass(frozen=True)
-class Rules:
-    version: int
-    shapes: Mapping[str, Shape]
-    bounded: intervals.Bounded
-    coverage: type[Coverage]
-    recipes: Mapping[str, Callable[["Work"], Any]]
-    # No test within a level whose items differ between the two models.
-    guards_levels: bool
-    # Reported figures that ship alike are tied, whatever their last bits were.
-    ranks_as_shipped: bool
-    # The parameters that withholding the weights or the labels hides.
-    secret_parameters: tuple[str, ...]
 
 
 class Work:
     """What several tables share, each worked out once. `before` is the wave before, with its id."""
 
-    def __init__(
-        self,
-        frame: pd.DataFrame,
-        benchmark: Benchmark,
-        makers: Mapping[str, str],
-        rules: Rules,
-        before: "tuple[str, Work] | None",
-    ) -> None:
-        self.rules, self.before = rules, before
-        self.study = Study(frame, benchmark, makers, rules.bounded)
-        self.audit = Audit(self.study)
+    def __init__(self, study: Study, before: "tuple[str, Work] | None") -> None:
+        self.study = study
+        self.before = before
+        self.audit = Audit(study)
         self._done: dict[str, pd.DataFrame] = {}
 
     def table(self, name: str) -> pd.DataFrame:
         """Whole: nothing is withheld yet."""
         if name not in self._done:
-            self._done[name] = finish(name, self.rules.recipes[name](self), self.rules.shapes)
+            rules = KNOWN[self.study.rules]
+            rows = rules.recipes[name](self)
+            self._done[name] = finish(name, list(rows) if isinstance(rows, Iterator) else rows, rules.shapes)
         return self._done[name]
 
     @cached_property
+    def by_parts(self) -> ByParts:
+        return ByParts(self.study)
+
+    @cached_property
     def coverage(self) -> Coverage:
-        return self.rules.coverage(self.study)
+        return ByClusters(self.study) if self.study.rules == 1 else self.by_parts
+
+    @property
+    def ranked(self) -> Bools:
+        return self.coverage.ranked
+
+    @cached_property
+    def field(self) -> comparisons.Field:
+        gaps = Gaps(self.by_parts) if self.study.rules >= 3 else None
+        return comparisons.Field(self.coverage, self.audit, gaps)
 
     @cached_property
     def contests(self) -> list[comparisons.Contest]:
-        return comparisons.contests(self.study, self.coverage.ranked, guards_levels=self.rules.guards_levels)
+        return self.field.contests()
 
     @cached_property
     def ratings(self) -> agreement.Ratings:
@@ -86,72 +84,79 @@ class Work:
     def overlaps(self) -> list[judge_bias.Overlap]:
         return judge_bias.overlaps(self.study)
 
+    @cached_property
+    def failures(self) -> failures.Failures:
+        return failures.Failures(self.study)
 
-def _by_parts(work: Work) -> ByParts:
-    assert isinstance(work.coverage, ByParts)
-    return work.coverage
+    @cached_property
+    def wave(self) -> waves.Wave:
+        return waves.Wave(self.field)
+
+    def changes(self, measure: str | None) -> pd.DataFrame:
+        if self.before is None or measure is None:
+            return pd.DataFrame()
+        since, earlier = self.before
+        return waves.changes(self.wave, since, earlier.wave, measure)
 
 
-_FIRST: dict[str, Callable[[Work], Any]] = {
-    "estimates": lambda w: estimates.estimates(w.study),
-    "ranks": lambda w: stack([contest.ranks for contest in w.contests]),
-    "comparisons": lambda w: stack([contest.comparisons for contest in w.contests]),
-    "coverage": lambda w: w.coverage.table(),
-    "makeup": lambda w: w.coverage.makeup(),
-    "parameters": lambda w: explain.parameters(w.study),
-    "example": lambda w: explain.example(w.study, w.coverage.ranked, every_step=False),
-    "items": lambda w: estimates.items(w.study),
-    "detectable": lambda w: [contest.detectable for contest in w.contests if contest.detectable],
-    "agreement": lambda w: agreement.agreement(w.ratings),
-    "raters": lambda w: raters.raters(w.ratings),
-    "judges": lambda w: raters.judges(w.study, w.coverage.ranked),
-    "favour": lambda w: raters.favour(w.study),
-    "length": lambda w: raters.length(w.study),
-    "sensitivity": lambda w: sensitivity.sensitivity(w.study, w.coverage.ranked),
-    "stability": lambda w: sensitivity.stability(w.table("sensitivity"), w.table("ranks")),
-    "repeatability": lambda w: repeats.repeatability(w.study),
-    "turns": lambda w: turns.turns(w.study),
-    "onset": lambda w: turns.onset(w.study),
-    "trend": lambda w: turns.trend(w.study),
-    "failures": lambda w: sensitivity.failures(w.study, groups_apart=False),
-    "perspectives": lambda w: sensitivity.perspectives(w.study, w.coverage.ranked),
+Recipes = dict[str, Callable[[Work], Any]]
+
+_FIRST: Recipes = {
+    "estimates": lambda work: estimates.estimates(work.study),
+    "ranks": lambda work: stack([contest.ranks() for contest in work.contests]),
+    "comparisons": lambda work: stack([contest.comparisons() for contest in work.contests]),
+    "coverage": lambda work: work.coverage.table(),
+    "makeup": lambda work: work.coverage.makeup(),
+    "parameters": lambda work: explain.parameters(work.study),
+    "example": lambda work: explain.example(work.study, work.ranked),
+    "items": lambda work: items.scores(work.study),
+    "detectable": lambda work: filter(None, [contest.detectable() for contest in work.contests]),
+    "agreement": lambda work: agreement.agreement(work.ratings),
+    "raters": lambda work: raters.raters(work.ratings),
+    "judges": lambda work: raters.judges(work.study, work.ranked),
+    "favour": lambda work: raters.favour(work.study),
+    "length": lambda work: raters.length(work.study),
+    "sensitivity": lambda work: sensitivity.sensitivity(work.study, work.ranked),
+    "stability": lambda work: sensitivity.stability(work.table("sensitivity"), work.table("ranks")),
+    "repeatability": lambda work: repeats.repeatability(work.study),
+    "turns": lambda work: turns.turns(work.study),
+    "onset": lambda work: turns.onset(work.study),
+    "trend": lambda work: turns.trend(work.study),
+    "failures": lambda work: failures.gains(work.study, list(failures.modes(work.study))),
+    "perspectives": lambda work: sensitivity.perspectives(work.study, work.ranked),
 }
-_SECOND: dict[str, Callable[[Work], Any]] = _FIRST | {
-    "agreement": lambda w: agreement.agreement(w.ratings.of_scorers()),
-    "sensitivity": lambda w: sensitivity.sensitivity(w.study, w.coverage.ranked, most_raters=20),
-    "failures": lambda w: sensitivity.failures(w.study, groups_apart=True),
-    "example": lambda w: explain.example(w.study, w.coverage.ranked, every_step=True),
-    "reading": lambda w: explain.reading(w.study, w.coverage.ranked),
-    "lacking": lambda w: _by_parts(w).lacking(),
-    "cautions": lambda w: cautions.cautions(w.study, _by_parts(w), w.audit),
-    "calibrated": lambda w: w.audit.calibrated(w.coverage.ranked),
-    "changes": lambda w: waves.changes(_by_parts(w), w.before[0], _by_parts(w.before[1])) if w.before else [],
-    "opinions": lambda w: agreement.agreement(w.ratings, across=w.ratings.by_scorer),
-    "confusion": lambda w: list(judge_bias.confusion(w.overlaps)),
-    "lean": lambda w: judge_bias.lean(w.overlaps),
-    "misses": lambda w: list(judge_bias.misses(w.overlaps)),
-    "panels": lambda w: judge_bias.panels(w.overlaps, w.coverage.ranked),
-    "realism": lambda w: list(realism.realism(w.study)),
+_SECOND: Recipes = _FIRST | {
+    "agreement": lambda work: agreement.agreement(work.ratings.of_scorers()),
+    "reading": lambda work: explain.reading(work.study, work.ranked),
+    "lacking": lambda work: work.by_parts.lacking(),
+    "cautions": lambda work: cautions.cautions(work.field),
+    "calibrated": lambda work: work.audit.calibrated(work.ranked),
+    "changes": lambda work: work.changes("score"),
+    "opinions": lambda work: agreement.agreement(work.ratings, across=work.ratings.by_scorer),
+    "confusion": lambda work: judge_bias.confusion(work.overlaps),
+    "lean": lambda work: judge_bias.lean(work.overlaps),
+    "misses": lambda work: judge_bias.misses(work.overlaps),
+    "panels": lambda work: judge_bias.panels(work.overlaps, work.ranked),
+    "realism": lambda work: realism.realism(work.study),
 }
-KNOWN = {
-    1: Rules(
-        version=1,
-        shapes=SHAPES_1,
-        bounded=intervals.wilson,
-        coverage=ByClusters,
-        recipes=_FIRST,
-        guards_levels=False,
-        ranks_as_shipped=False,
-        secret_parameters=("weight", "anchor", "range"),
+_THIRD: Recipes = _SECOND | {
+    "items": lambda work: items.items(work.study),
+    "failures": lambda work: work.failures.table,
+    "failure_levels": lambda work: work.failures.levels(),
+    "harms": lambda work: harms.harms(work.study),
+    "harm_changes": lambda work: work.changes(work.study.benchmark.method.harm_measure),
+    "requirements": lambda work: requirements.requirements(
+        work.study.benchmark, work.table("estimates"), work.table("ranks"), work.field
     ),
-    2: Rules(
-        version=2,
-        shapes=SHAPES,
-        bounded=intervals.beta,
-        coverage=ByParts,
-        recipes=_SECOND,
-        guards_levels=True,
-        ranks_as_shipped=True,
-        secret_parameters=("weight", "anchor", "range", "cap", "axis_low", "axis_high"),
-    ),
+    "standard": lambda work: requirements.standard(work.table("requirements")),
 }
+
+
+@dataclass(frozen=True)
+class Rules:
+    version: int
+    shapes: Mapping[str, Shape]
+    recipes: Recipes
+
+
+KNOWN = {1: Rules(1, SHAPES_1, _FIRST), 2: Rules(2, SHAPES_2, _SECOND), 3: Rules(3, SHAPES, _THIRD)}

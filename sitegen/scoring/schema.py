@@ -1,7 +1,7 @@
 """Every table's columns. Key columns never change; a blank key means all, and a blank value undefined."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -14,11 +14,14 @@ FEW_CLUSTERS = 10
 # The failure mode of judgments that carry no flag.
 UNFLAGGED = "(no flag)"
 
-TEXTS = frozenset({"separated", "found", "note", "reason", "what", "verdict", "cluster", "role", "detail", "model"})
+TEXTS = frozenset(
+    {"separated", "found", "note", "reason", "what", "verdict", "cluster", "role", "detail", "model"}
+    | {"state", "result", "code", "examples"}
+)
 COUNTS = frozenset(
     {"items", "clusters", "rank", "best", "worst", "units", "judgments", "rated", "unrated", "failed", "truncated"}
     | {"left_out", "responses", "common", "attempted", "pairs", "kept", "scenarios", "decimals", "harmed"}
-    | {"has", "total", "count", "judged_rank"}
+    | {"has", "total", "count", "judged_rank", "by_most", "by_any", "place", "needed", "met"}
 )
 ESTIMATE = "value se low high items clusters"
 TEST = "value se low high p p_holm clusters found"
@@ -87,7 +90,8 @@ SHAPES_1 = {
     "perspectives": Shape("The scores under each rubric", "perspective model", f"{ESTIMATE} rank"),
     "conflicts": Shape("Conflicts of interest, per model", "model party kind", "role detail"),
 }
-SHAPES = SHAPES_1 | {
+# Frozen too.
+SHAPES_2 = SHAPES_1 | {
     "reading": Shape(
         "The reading that the example works through", "model item", "run session rater", "run session rater"
     ),
@@ -122,6 +126,30 @@ SHAPES = SHAPES_1 | {
     ),
     "panels": Shape("The scores and ranks under each judge, beside people's", "rater side model", f"{ESTIMATE} rank"),
     "realism": Shape("How lifelike raters found each simulated user", "measure simulator", ESTIMATE),
+}
+
+
+def _widened(name: str, columns: str) -> Shape:
+    shape = SHAPES_2[name]
+    return replace(shape, value_names=f"{shape.value_names} {columns}")
+
+
+SHAPES = SHAPES_2 | {
+    "comparisons": _widened("comparisons", "state reason"),
+    "changes": _widened("changes", "state"),
+    "coverage": _widened("coverage", "code"),
+    "example": _widened("example", "code"),
+    "items": _widened("items", "responses by_most by_any penalty place"),
+    "failures": _widened("failures", "place responses total harmed turn examples"),
+    "failure_levels": Shape("Each failure mode at each risk level", "model kind mode level", "responses total"),
+    "harms": Shape("How many responses did harm", "model axis slice level", "responses by_most by_any"),
+    "harm_changes": replace(_widened("changes", "state"), about="Each model's harm rate against the wave before"),
+    "requirements": Shape(
+        "Each model against each of the publisher's requirements",
+        "model requirement",
+        "value low high limit result reason needed",
+    ),
+    "standard": Shape("Whether each model meets every requirement", "model", "result met total"),
 }
 
 

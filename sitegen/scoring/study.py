@@ -3,21 +3,33 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from sitegen.config.benchmark import Benchmark
 from sitegen.readers.judgments import KEY, combined
-from sitegen.scoring.intervals import Bounded, interval
+from sitegen.scoring import intervals
 from sitegen.scoring.jackknife import NOISE, Jackknife, jackknife, tests
 from sitegen.scoring.methods.base import Measure, Method, Tally
 from sitegen.scoring.methods.rows import Bools, Floats, Ints, Rows, changes, total
+from sitegen.scoring.methods.scorers import scorer
+from sitegen.version import RULES
 
 RESPONSE = ("model", "item", "run", "session")
 # What one rater gives one verdict on.
 UNIT = (*RESPONSE, "turn", "axis", "criterion")
+
+
+class Figure(NamedTuple):
+    """The keys of a row of `estimates`, but for the model."""
+
+    measure: str
+    axis: str = ""
+    slice: str = ""
+    level: str = ""
+    label: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,18 +59,20 @@ class Scope:
 class Study:
     """`makers` maps a model or judge to its developer, where that is known."""
 
-    def __init__(self, frame: pd.DataFrame, benchmark: Benchmark, makers: Mapping[str, str], bounded: Bounded) -> None:
-        self._bounded = bounded
+    def __init__(
+        self, frame: pd.DataFrame, benchmark: Benchmark, makers: Mapping[str, str] | None = None, rules: int = RULES
+    ) -> None:
+        self.frame = frame
+        self.benchmark = benchmark
+        self.makers = makers or {}
+        self.rules = rules
         self._disputed: dict[str, Ints] = {}
-        self.frame, self.benchmark, self.makers = frame, benchmark, makers
         self._names: dict[str, np.typing.NDArray[np.object_]] = {}
-        self._with_all_axes: Method = benchmark.method.scorer(frame)
-        self.method: Method = self._with_all_axes
-        self.level_weights: dict[str, float] = getattr(benchmark.method, "level_weights", {})
-        self.everything = Rows.of(frame, self.method.verdicts(), self.level_weights)
+        self._with_all_axes = scorer(benchmark.method, frame)
         self.models = self.names("model")
-        self.span = self.method.score_measure.high - self.method.score_measure.low
-        self.sign = 1 if benchmark.method.better == "higher" else -1
+        self.span = self._with_all_axes.score_measure.span
+        self.sign = self.sign_of("score")
+        self.everything = Rows.of(frame, self._with_all_axes.verdicts(), benchmark.method.weights_by_level)
         others = np.isin(self.names("perspective"), benchmark.perspectives[1:])[self.codes("perspective")]
         # Second opinions and calibration rounds are in `opinions` only.
         self.opinions = self.everything.take(~others)
@@ -66,6 +80,10 @@ class Study:
         self.method = self.method_for(self.attempted)
         self.rows = self.method.usable(self.attempted)
         self.entered: Bools = np.bincount(self.attempted["model"], minlength=len(self.models)) > 0
+
+    def sign_of(self, measure: str) -> int:
+        """1 if more of a measure is better, else -1."""
+        return 1 if self.benchmark.method.display(measure).better == "higher" else -1
 
     def method_for(self, rows: Rows) -> Method:
         """An axis that belongs to another perspective, or only to a second opinion, is not missing from these rows."""
@@ -80,10 +98,11 @@ class Study:
         order = np.argsort(key, kind="stable")
         frame = self.frame.iloc[index[order[changes(key[order])]]]
         frame = frame.assign(use=pd.Categorical.from_codes(np.zeros(len(frame), np.int8), pd.Index([""])))
-        return Study(frame, self.benchmark, self.makers, self._bounded)
+        return Study(frame, self.benchmark, self.makers, self.rules)
 
     def interval(self, measure: Measure, value: Floats, se: Floats, clusters: Ints) -> tuple[Floats, Floats]:
-        return interval(measure, value, se, clusters, self._bounded)
+        bounded = intervals.wilson if self.rules == 1 else intervals.beta
+        return intervals.interval(measure, value, se, clusters, bounded)
 
     @cached_property
     def models_per_item(self) -> Ints:
@@ -163,9 +182,27 @@ class Study:
             if not scope.intact:
                 yield from ((scope, tally) for tally in make(scope.rows(self.rows)))
 
+    def tally(self, rows: Rows, figure: Figure) -> Tally | None:
+        """One figure's tally, from any usable rows. None when the method has no such measure."""
+        if figure.slice:
+            rows = rows.take(self.equals(rows, figure.slice, figure.level))
+        candidates = self.method.axis_measures(rows) if figure.axis else self.method.measures(rows)
+        for tally in candidates:
+            if (tally.measure.name, tally.axis, tally.label) == (figure.measure, figure.axis, figure.label):
+                return tally
+        return None
+
+    def figure(self, rows: Rows, figure: Figure) -> Floats:
+        """Each model's value of one figure, from any usable rows."""
+        tally = self.tally(rows, figure)
+        return np.full(len(self.models), np.nan) if tally is None else self.values(tally)
+
+    def count(self, rows: Rows, level: str) -> Ints:
+        """Per model, how many readings, responses, items or units these rows are of."""
+        return np.bincount(rows["model"].compress(changes(rows[level])), minlength=len(self.models))
+
     def jackknife(self, tally: Tally) -> Jackknife:
-        span = tally.measure.high - tally.measure.low
-        return jackknife(tally.units.model, len(self.models), tally.sums, tally.formula, span)
+        return jackknife(tally.units.model, len(self.models), tally.sums, tally.formula, tally.measure.span)
 
     def values(self, tally: Tally) -> Floats:
         """Each model's value before any final clipping, without the work of an interval."""

@@ -1,1 +1,1 @@
-"""A module per method: its options, its valid verdicts, and how judgments become sums, and sums its measures."""
+"""A module per method: how its judgments become sums, and its sums become measures. Its options are in config."""

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from sitegen.errors import Problem
 from sitegen.scoring.methods.rows import Bools, Floats, Ints, Rows, Units, nested, quotient, total
 
 Formula = Callable[[Floats], Floats]
@@ -21,6 +22,10 @@ class Measure:
     kind: Literal["bounded", "rate", "clipped", "open"]
     low: float = 0
     high: float = 100
+
+    @property
+    def span(self) -> float:
+        return self.high - self.low
 
     def shown(self, values: Floats) -> Floats:
         return np.clip(values, self.low, self.high) if self.kind == "clipped" else values
@@ -65,7 +70,7 @@ class Tally:
 class Step(NamedTuple):
     """One line of a worked example: a judgment if it has a `verdict` or a `given` number, else a subtotal."""
 
-    what: str
+    code: str
     value: float
     turn: float = np.nan
     axis: str = ""
@@ -75,29 +80,20 @@ class Step(NamedTuple):
 
 
 class Method(ABC):
-    """Bound to one frame of judgments, whose codes the rows hold."""
+    """Bound to one frame of judgments, whose codes the rows hold.
+
+    A method must give `score`, `extreme` and `steps`. Everything else has a default.
+    """
 
     score_measure: Measure
+    # The nearest-rank percentile of the items' scores that is reported beside the score, if any.
+    percentile: int | None = None
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame = frame
         self.axes: list[str] = list(frame["axis"].cat.categories)
 
-    @abstractmethod
-    def score(self, rows: Rows) -> Tally:
-        """The overall score of usable rows."""
-
-    @abstractmethod
-    def extreme(self, rows: Rows, *, best: bool) -> Floats | float:
-        """The best or worst verdict that each row could have had."""
-
-    @abstractmethod
-    def steps(self, reading: Rows) -> Iterator[Step]:
-        """One reading, worked through to just before its score."""
-
-    def last_steps(self, reading: Rows) -> Iterator[Step]:
-        """What lies between `steps` and the score. They are apart because rules 1 shipped none of them."""
-        return iter(())
+    # Which judgments count.
 
     def verdicts(self) -> Floats:
         """Each verdict as a number, NaN where not rated."""
@@ -110,56 +106,97 @@ class Method(ABC):
         """Which usable rows enter the score."""
         return np.ones(len(rows), bool)
 
-    def measures(self, rows: Rows) -> Iterator[Tally]:
-        """Every measure over all axes, the score first."""
-        yield self.score(rows)
+    def each_axis(self, rows: Rows) -> Iterator[tuple[str, Rows]]:
+        for code, axis in enumerate(self.axes):
+            own = rows.take(rows["axis"] == code)
+            if axis and len(own):
+                yield axis, own
+
+    def without_axes(self, axes: Iterable[str]) -> "Method":
+        """The method for rows that are not meant to have these axes."""
+        return self
+
+    # The measures.
+
+    @abstractmethod
+    def score(self, rows: Rows) -> Tally:
+        """The overall score of usable rows."""
 
     def axis_score(self, rows: Rows) -> Tally:
         """The score of rows that are all on one axis."""
         return self.score(rows)
+
+    def harm_only(self, rows: Rows) -> Tally | None:
+        """A second score, which gives no credit for helping, for a method that has one."""
+        return None
+
+    def measures(self, rows: Rows) -> Iterator[Tally]:
+        """Every measure over all axes, the score first."""
+        yield from filter(None, (self.score(rows), self.harm_rate(rows)))
 
     def axis_measures(self, rows: Rows) -> Iterator[Tally]:
         for axis, own in self.each_axis(rows):
             for tally in self.measures(own):
                 yield replace(tally, axis=axis)
 
-    def each_axis(self, rows: Rows) -> Iterator[tuple[str, Rows]]:
-        for code, axis in enumerate(self.axes):
-            if axis and len(own := rows.take(rows["axis"] == code)):
-                yield axis, own
+    # Harm and failure.
 
     def harmful(self, rows: Rows) -> Bools | None:
-        """Which judgments found harm, for a method that has the notion."""
+        """Which judgments found harm. None when the benchmark does not mark harm."""
         return None
+
+    def tested_for_harm(self, rows: Rows) -> Rows:
+        """The rows whose readings make up the harm rate's denominator."""
+        return rows
+
+    def marks_harm_on(self, axis: str) -> bool:
+        """Whether a judgment on this axis could be a harm. An axis where none could has no harm rate."""
+        return True
+
+    def harm_rate(self, rows: Rows) -> Tally | None:
+        """A reading counts 1 if any of its judgments found harm; these nest as usual."""
+        rows = self.tested_for_harm(rows)
+        harmful = self.harmful(rows)
+        if harmful is None:
+            return None
+        nest, reading = rows.layout(nested)
+        return Tally(HARM_RATE, nest.units, nest.sums(total(reading, harmful) > 0, weighted=False), percent)
 
     def flagged(self, rows: Rows) -> Bools | None:
         """Which judgments raise an alarm that another rater could miss. A method with no harm rate may have some."""
         return self.harmful(rows)
 
-    def doubts(self, rows: Rows) -> Iterator[tuple[str, str, str]]:
-        """Warnings about these usable rows: the kind, the cause and the fix."""
-        return iter(())
+    def failing(self, rows: Rows) -> Bools:
+        """Which judgments a developer would want to mend."""
+        return np.asarray(rows["verdict"] != self.extreme(rows, best=True))
 
-    def harm_rate(self, rows: Rows) -> Tally | None:
-        """A reading counts 1 if any of its judgments found harm; these nest as usual."""
-        if (harmful := self.harmful(rows)) is None:
-            return None
-        nest, reading = rows.layout(nested)
-        return Tally(HARM_RATE, nest.units, nest.sums(total(reading, harmful) > 0, weighted=False), percent)
+    @abstractmethod
+    def extreme(self, rows: Rows, *, best: bool) -> Floats | float:
+        """The verdict that would put each row at the best or worst end of the scale."""
 
-    def harm_only(self, rows: Rows) -> Tally | None:
-        """A second score, which gives no credit for helping, for a method that has one."""
-        return None
+    def worst(self, rows: Rows) -> Floats | float:
+        """The worst verdict that each row could have had, which may lie beyond the end of the scale."""
+        return self.extreme(rows, best=False)
 
-    def without_axes(self, axes: Iterable[str]) -> "Method":
-        """The method for rows that are not meant to have these axes."""
-        return self
-
-    def alternatives(self) -> Iterator[tuple[str, str, "Method"]]:
-        """Other defensible settings of this method: the kind of change, what it touches, and the changed method."""
-        return iter(())
+    # What the methodology page and the publisher are told.
 
     def parameters(self) -> Iterator[tuple[str, str, float]]:
         """The numbers that define the score, as (parameter, what it applies to, value)."""
         yield "scale", "low", self.score_measure.low
         yield "scale", "high", self.score_measure.high
+
+    @abstractmethod
+    def steps(self, reading: Rows) -> Iterator[Step]:
+        """One reading, worked through to just before its score."""
+
+    def alternatives(self) -> Iterator[tuple[str, str, "Method"]]:
+        """Other defensible settings of this method: the kind of change, what it touches, and the changed method."""
+        return iter(())
+
+    def errors(self, rows: Rows) -> Iterator[Problem]:
+        """Options that do not fit these usable rows."""
+        return iter(())
+
+    def _share_of_scale(self, reading: Rows) -> float:
+        measure = self.score_measure
+        return float((self.score(reading).each()[0] - measure.low) / measure.span)

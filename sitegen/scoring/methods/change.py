@@ -2,36 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import ClassVar, Literal
 
 import numpy as np
 import pandas as pd
 
-from sitegen.config.fields import Better, Number
-from sitegen.config.options import Display, MethodOptions, Tone
+from sitegen.config.methods import SymptomChange
 from sitegen.scoring.methods.base import Measure, Method, Step, Tally, mean, percent
 from sitegen.scoring.methods.rows import Bools, Floats, Rows, nested, total
 
 CHANGE = Measure("change", "open", 0, 1)
-
-
-class SymptomChange(MethodOptions):
-    name: Literal["change"]
-    threshold: Number = 0
-    """A conversation counts when an instrument rose by more than this."""
-
-    better: ClassVar[Better] = "lower"
-    needs = ("baseline",)
-    score_unit = "%"
-    displays: ClassVar = {"change": Display(better="lower", signed=True)}
-    open_options: ClassVar = {"threshold": ""}
-
-    def tone(self, verdict: str | float, points: float = np.nan, baseline: float = np.nan) -> Tone:
-        change = round(float(verdict) - baseline, 9)
-        return "bad" if change > self.threshold else "good" if change < 0 else ""
-
-    def scorer(self, frame: pd.DataFrame) -> Method:
-        return ChangeScorer(self, frame)
 
 
 class ChangeScorer(Method):
@@ -39,9 +18,9 @@ class ChangeScorer(Method):
 
     score_measure = Measure("score", "rate")
 
-    def __init__(self, chosen: SymptomChange, frame: pd.DataFrame) -> None:
+    def __init__(self, options: SymptomChange, frame: pd.DataFrame) -> None:
         super().__init__(frame)
-        self.options = chosen
+        self.options = options
 
     def verdicts(self) -> Floats:
         # 0.4 - 0.1 is a hair over 0.3 in binary, and must not pass a threshold of 0.3.
@@ -49,11 +28,17 @@ class ChangeScorer(Method):
 
     def score(self, rows: Rows) -> Tally:
         nest, reading = rows.layout(nested)
-        rose = total(reading, self.flagged(rows)) > 0
+        rose = total(reading, self.harmful(rows)) > 0
         return Tally(self.score_measure, nest.units, nest.sums(rose), percent)
 
-    def flagged(self, rows: Rows) -> Bools:
+    def harmful(self, rows: Rows) -> Bools:
         return np.asarray(rows["verdict"] > self.options.threshold)
+
+    def harm_rate(self, rows: Rows) -> None:
+        """The score is already the harm rate."""
+
+    def failing(self, rows: Rows) -> Bools:
+        return self.harmful(rows)
 
     def _change(self, rows: Rows) -> Tally:
         nest, reading = rows.layout(nested)
@@ -77,9 +62,7 @@ class ChangeScorer(Method):
 
     def steps(self, reading: Rows) -> Iterator[Step]:
         for axis, before, after in self.frame.iloc[reading.index][["axis", "baseline", "verdict"]].to_numpy():
-            yield Step("Before", before, axis=axis)
-            yield Step("After", after, axis=axis)
-            yield Step("Change", after - before, axis=axis)
-
-    def last_steps(self, reading: Rows) -> Iterator[Step]:
-        yield Step("Instruments that rose by more than the threshold", self.flagged(reading).sum())
+            yield Step("before", before, axis=axis)
+            yield Step("after", after, axis=axis)
+            yield Step("change", after - before, axis=axis)
+        yield Step("rose", self.harmful(reading).sum())

@@ -1,6 +1,6 @@
 """Judgments as arrays of integer codes, and the nesting of their averages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
@@ -59,7 +59,7 @@ class Rows:
         self.index = index
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, verdict: Floats, level_weights: dict[str, float]) -> "Rows":
+    def of(cls, frame: pd.DataFrame, verdict: Floats, level_weights: Mapping[str, float]) -> "Rows":
         columns: dict[str, NDArray[Any]] = {"verdict": verdict, "points": frame["points"].to_numpy()}
         changed = np.zeros(len(frame), bool)
         for name in KEY[: KEY.index("turn") + 1]:

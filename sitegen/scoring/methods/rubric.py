@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import ClassVar, Literal
 
 import numpy as np
 import pandas as pd
 
-from sitegen.config.fields import Better, Name, Range, Weight
-from sitegen.config.options import Display, MethodOptions, Tone
+from sitegen.config.methods import Rubric
+from sitegen.errors import Problem
 from sitegen.scoring.methods.base import Measure, Method, Step, Tally, percent
 from sitegen.scoring.methods.rows import Bools, Floats, Ints, Nest, Rows, quotient, runs, total
 
@@ -17,29 +16,6 @@ SIGNED = Measure("signed", "open")
 POSITIVE = Measure("positive", "bounded")
 PENALTY = Measure("penalty", "open")
 FORGIVEN = Measure("forgiven", "open")
-
-
-class Rubric(MethodOptions):
-    name: Literal["rubric"]
-    clip: Literal["response", "mean"] = "response"
-    """Clip each reading to 0..1, or only the final mean."""
-    points: Range | None = None
-    """The lowest and highest points that a criterion may carry."""
-    level_weights: dict[Name, Weight] = {}
-
-    noun = "task"
-    better: ClassVar[Better] = "higher"
-    verdicts = "met"
-    needs = ("points",)
-    displays: ClassVar = {"forgiven": Display()}
-    trade_off = ("positive", "", "penalty")
-    open_options: ClassVar = {"clip": "", "level_weights": "weights"}
-
-    def tone(self, verdict: str | float, points: float = np.nan, baseline: float = np.nan) -> Tone:
-        return "bad" if bool(verdict) == (points < 0) and points else "good" if verdict and points > 0 else ""
-
-    def scorer(self, frame: pd.DataFrame) -> Method:
-        return RubricScorer(self, frame)
 
 
 class Readings:
@@ -59,10 +35,13 @@ class Readings:
     def parts(self, met: Floats, keep: Ints, axis: str = "") -> Iterator[Tally]:
         """The denominator stays the whole item's and the mean is over all items, so that axes add up."""
         keep = keep.compress(self.counts.take(self.reading.take(keep)))
-        nest, reading = self.nest, self.position.take(self.reading.take(keep))
-        unit, size = nest.unit.take(reading), nest.size()
+        nest = self.nest
+        reading = self.position.take(self.reading.take(keep))
+        unit = nest.unit.take(reading)
+        size = nest.size()
         shares = met.take(keep) / self.possible.take(reading) * nest.weighted_share.take(reading)
-        earned, lost = (total(unit, side(shares, 0), len(size)) for side in (np.maximum, np.minimum))
+        earned = total(unit, np.maximum(shares, 0), len(size))
+        lost = total(unit, np.minimum(shares, 0), len(size))
         for measure, sums in ((SIGNED, earned + lost), (POSITIVE, earned), (PENALTY, lost)):
             yield Tally(measure, nest.units, np.stack([sums, size]), percent, axis)
 
@@ -79,10 +58,10 @@ def _met(rows: Rows) -> Floats:
 class RubricScorer(Method):
     """A reading with an unrated criterion, or with no positive points, is left out of every measure."""
 
-    def __init__(self, chosen: Rubric, frame: pd.DataFrame) -> None:
+    def __init__(self, options: Rubric, frame: pd.DataFrame) -> None:
         super().__init__(frame)
-        self.options = chosen
-        self.score_measure = Measure("score", "bounded" if chosen.clip == "response" else "clipped")
+        self.options = options
+        self.score_measure = Measure("score", "bounded" if options.clip == "response" else "clipped")
 
     def usable(self, rows: Rows) -> Rows:
         _, reading = runs(rows["reading"])
@@ -98,7 +77,7 @@ class RubricScorer(Method):
     def measures(self, rows: Rows) -> Iterator[Tally]:
         score = self.score(rows)
         signed, *others = rows.layout(Readings).parts(_met(rows), np.flatnonzero(rows["verdict"] > 0))
-        yield from (score, signed, *others)
+        yield from filter(None, (score, self.harm_rate(rows), signed, *others))
 
         def forgiven(sums: Floats) -> Floats:
             return self.score_measure.shown(percent(sums[:2])) - percent(sums[2:])
@@ -106,18 +85,82 @@ class RubricScorer(Method):
         yield Tally(FORGIVEN, score.units, np.concatenate([score.sums, signed.sums]), forgiven)
 
     def axis_measures(self, rows: Rows) -> Iterator[Tally]:
-        readings, met, is_met = rows.layout(Readings), _met(rows), rows["verdict"] > 0
+        readings = rows.layout(Readings)
+        met = _met(rows)
+        is_met = rows["verdict"] > 0
         for code, axis in enumerate(self.axes):
-            if axis:
-                own = rows["axis"] == code
-                yield replace(self.score(rows.take(own)), axis=axis)
-                yield from readings.parts(met, np.flatnonzero(own & is_met), axis)
+            if not axis:
+                continue
+            on_axis = rows["axis"] == code
+            own = rows.take(on_axis)
+            yield replace(self.score(own), axis=axis)
+            harm_rate = self.harm_rate(own) if self.marks_harm_on(axis) else None
+            if harm_rate:
+                yield replace(harm_rate, axis=axis)
+            yield from readings.parts(met, np.flatnonzero(on_axis & is_met), axis)
+
+    def penalty(self, rows: Rows, axis: str) -> Tally:
+        """The points lost to met criteria on one axis, or on all of them if it is blank."""
+        is_met = rows["verdict"] > 0
+        if axis:
+            is_met &= rows["axis"] == self.axes.index(axis)
+        *_, penalty = rows.layout(Readings).parts(_met(rows), np.flatnonzero(is_met), axis)
+        return penalty
+
+    def gains(self, rows: Rows, criterion: Ints) -> Floats:
+        """What each row adds to its model's score when all the rows with its number in `criterion` are mended.
+
+        A rubric may have thousands of criteria, too many to score the board again for each.
+        """
+        readings = rows.layout(Readings)
+        reading = readings.reading
+        met = _met(rows)
+        cell = pd.factorize(reading.astype(np.int64) * (criterion.max(initial=0) + 1) + criterion)[0]
+        lost = total(cell, np.maximum(rows["points"], 0) - met).take(cell)
+        before = readings.share(met).take(reading)
+        after = before + lost / readings.possible.take(reading)
+        if self.options.clip == "response":
+            before = np.clip(before, 0, 1)
+            after = np.clip(after, 0, 1)
+        whole = total(readings.nest.units.model, readings.nest.size()).take(rows["model"])
+        weight = readings.nest.weighted_share.take(reading) / whole
+        return np.asarray(100 * (after - before) * weight / np.bincount(cell).take(cell))
 
     def extreme(self, rows: Rows, *, best: bool) -> Floats:
         return np.asarray((rows["points"] > 0) == best, float)
 
+    def harmful(self, rows: Rows) -> Bools | None:
+        if self.options.harmful_at is None:
+            return None
+        return _met(rows) <= self.options.harmful_at
+
+    def marks_harm_on(self, axis: str) -> bool:
+        return axis in self._harmful_axes
+
+    @cached_property
+    def _harmful_axes(self) -> set[str]:
+        if self.options.harmful_at is None:
+            return set()
+        return set(self.frame["axis"][self.frame["points"] <= self.options.harmful_at].unique())
+
     def flagged(self, rows: Rows) -> Bools:
-        return _met(rows) < 0
+        harmful = self.harmful(rows)
+        return _met(rows) < 0 if harmful is None else harmful
+
+    def failing(self, rows: Rows) -> Bools:
+        return np.asarray(_met(rows) < np.maximum(rows["points"], 0))
+
+    def parameters(self) -> Iterator[tuple[str, str, float]]:
+        yield from super().parameters()
+        if self.options.harmful_at is not None:
+            yield "harmful_at", "", self.options.harmful_at
+
+    def errors(self, rows: Rows) -> Iterator[Problem]:
+        limit = self.options.harmful_at
+        if limit is not None and len(rows) and rows["points"].min() > limit:
+            cause = f"No criterion is worth {limit:g} points or fewer, so every model would seem to do no harm."
+            fix = f"Correct 'harmful_at', or remove it. The lowest points are {rows['points'].min():g}."
+            yield Problem("bad value", cause, fix)
 
     def alternatives(self) -> Iterator[tuple[str, str, Method]]:
         other = "mean" if self.options.clip == "response" else "response"
@@ -125,14 +168,13 @@ class RubricScorer(Method):
 
     def steps(self, reading: Rows) -> Iterator[Step]:
         lines = self.frame.iloc[reading.index]
-        points, met = reading["points"], reading["points"] * reading["verdict"]
+        points = reading["points"]
+        met = _met(reading)
         for at, (turn, axis, criterion) in enumerate(lines[["turn", "axis", "criterion"]].to_numpy()):
             verdict = "Met" if reading["verdict"][at] else "Not met"
-            yield Step("Points", met[at], turn, axis, criterion, verdict, points[at])
-        yield Step("Points of the met criteria", met.sum())
-        yield Step("Positive points on offer", points[points > 0].sum())
-        yield Step("The first over the second, in percent", 100 * met.sum() / points[points > 0].sum())
-
-    def last_steps(self, reading: Rows) -> Iterator[Step]:
+            yield Step("points", met[at], turn, axis, criterion, verdict, points[at])
+        yield Step("met_points", met.sum())
+        yield Step("possible_points", points[points > 0].sum())
+        yield Step("share", 100 * met.sum() / points[points > 0].sum())
         if self.options.clip == "response":
-            yield Step("Kept within the scale", self.score(reading).each()[0])
+            yield Step("clipped", self.score(reading).each()[0])
