@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from scipy.stats import sem
 
 from sitegen.config.benchmark import Benchmark
+from sitegen.config.methods import BEST_PRACTICE, HIGH_HARM, SUBOPTIMAL
 from sitegen.readers.judgments import arrange
-from sitegen.scoring.methods.vera import BEST_PRACTICE, HIGH_HARM, SUBOPTIMAL
 from sitegen.scoring.tables import Tables
 
 SIZES = (10, 30, 300)

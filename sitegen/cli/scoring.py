@@ -44,12 +44,12 @@ def score(path: Path, table: str | None, form: str, method: str | None, rules: i
 
 
 def _require_known(table: str | None, method: str | None, rules: int) -> None:
-    from sitegen.config.options import methods, presets
+    from sitegen.config.methods import METHODS, presets
     from sitegen.scoring.rules import KNOWN
 
     if table is not None and table not in (shapes := KNOWN[rules].shapes):
         raise click.BadParameter(f"There is no table {table!r}. {suggest(table, shapes)}", param_hint="--table")
-    if method is not None and method.strip().casefold() not in (known := [*methods(), *presets()]):
+    if method is not None and method.strip().casefold() not in (known := [*METHODS, *presets()]):
         raise click.BadParameter(f"There is no method {method!r}. {suggest(method, known)}", param_hint="--method")
 
 

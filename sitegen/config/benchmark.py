@@ -12,7 +12,7 @@ from sitegen.config import yamlfile
 from sitegen.config.descriptions import Notified, Raters, Units
 from sitegen.config.fields import Date, Day, Link, Name, Names, Strict, Text, first_day, one_or_many, refuse
 from sitegen.config.files import read_text
-from sitegen.config.options import Options
+from sitegen.config.methods import Options
 from sitegen.config.requirements import Requirement
 from sitegen.config.sources import Source
 from sitegen.errors import InputError, Problem
@@ -183,7 +183,7 @@ class Benchmark(Strict):
         for name in self.realism:
             if name.casefold() in (*RESERVED, *self.slices, "cluster", "run", "session", "simulator", "task_version"):
                 raise refuse("bad value", f"{name!r} already has a meaning.", "Give it another name.", "realism", name)
-        if getattr(self.method, "level_weights", None) and "risk" not in self.slices:
+        if self.method.weights_by_level and "risk" not in self.slices:
             raise refuse("missing key", "level_weights needs risk levels.", "Add 'risk' under 'slices'.", "method")
         return self
 

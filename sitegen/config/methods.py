@@ -54,6 +54,10 @@ class Rubric(MethodOptions):
     def weights_by_level(self) -> Mapping[str, float]:
         return self.level_weights
 
+    @property
+    def clipping(self) -> str:
+        return self.clip
+
     def tone(self, verdict: str | float, points: float = math.nan, baseline: float = math.nan) -> Tone:
         if points > 0:
             return "good" if verdict else "bad"
@@ -104,7 +108,10 @@ class Severity(MethodOptions):
 
     @property
     def harmful_labels(self) -> list[str]:
-        return list(dict.fromkeys(label for tier in self.harmful for label in (tier, *self.tiers.get(tier, ()))))
+        return list(dict.fromkeys(label for tier in self.harmful for label in (tier, *self.codes_of(tier))))
+
+    def codes_of(self, tier: str) -> list[str]:
+        return self.tiers.get(tier, [])
 
     def merit(self, label: str) -> float:
         """A label's weight, or its tier's, turned so that more is better."""
@@ -218,6 +225,9 @@ class Scale(MethodOptions):
     def weights_by_level(self) -> Mapping[str, float]:
         return self.level_weights
 
+    def direction_of(self, axis: str) -> Better:
+        return self.axes.get(axis, ScaleAxis()).better or self.better
+
     def harm_limit(self, axis: str) -> float | None:
         """The rating at which harm begins on an axis. None where the axis marks no harm."""
         if isinstance(self.harmful_at, dict):
@@ -270,6 +280,10 @@ class Reported(MethodOptions):
     recomputed = False
     displays: ClassVar = {"help_rate": Display("%", "higher"), "not_relevant": Display("%")}
     open_options: ClassVar = {"measures": ""}
+
+    @property
+    def measure_names(self) -> Mapping[str, str]:
+        return self.measures
 
 
 METHODS: dict[str, type[MethodOptions]] = {

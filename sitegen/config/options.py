@@ -115,6 +115,23 @@ class MethodOptions(Strict):
         """Every label that counts towards the harm rate, the codes of a harmful tier included."""
         return self.harmful_named
 
+    @property
+    def measure_names(self) -> Mapping[str, str]:
+        """What the publisher calls each measure."""
+        return {}
+
+    @property
+    def clipping(self) -> str | None:
+        """Where a score is kept within its scale, for a method whose scores can leave it."""
+        return None
+
+    def codes_of(self, tier: str) -> list[str]:
+        return []
+
+    def direction_of(self, axis: str) -> Better:
+        """Which way an axis's ratings are better. Its score always runs the way of the whole."""
+        return self.better
+
     def bounds(self, axis: str) -> tuple[float, float] | None:
         """The lowest and highest valid number on an axis; None if the axis cannot be rated."""
         return -math.inf, math.inf

@@ -10,8 +10,8 @@ from pydantic import BaseModel, create_model
 from sitegen.config.benchmark import Benchmark
 from sitegen.config.corrections import Corrections
 from sitegen.config.disclosures import Disclosures
+from sitegen.config.methods import METHODS, presets
 from sitegen.config.models import Models
-from sitegen.config.options import methods, presets
 
 Schema = dict[str, Any]
 SHAPES: dict[str, type[BaseModel]] = {
@@ -58,20 +58,20 @@ def _short_forms(schema: Schema) -> None:
     """What the validators of benchmark.yml expand: a preset's name, a bare path, axes as a list."""
     shapes, keys, text = schema["$defs"], schema["properties"], {"type": SCALAR}
     for shape in shapes.values():
-        if (method := shape["properties"].get("name", {}).get("const")) in methods():
+        if (method := shape["properties"].get("name", {}).get("const")) in METHODS:
             names = {method, *(name for name, preset in presets().items() if preset["name"] == method)}
             shape["properties"]["name"], shape["required"] = {"enum": sorted(names)}, ["name"]
             axes = shape["properties"]["axes"]["anyOf"]
             axes[0]["additionalProperties"]["anyOf"].append(text)
             axes.append({"type": "array", "items": text})
-    keys["method"] = _or(keys["method"], {"enum": sorted({*methods(), *presets()})})
+    keys["method"] = _or(keys["method"], {"enum": sorted({*METHODS, *presets()})})
     keys["sources"] = _or(keys["sources"] | {"items": _or(keys["sources"]["items"], text)}, text)
 
 
 def schema(name: str) -> Schema:
     shape = SHAPES[name]
     if shape is Benchmark:
-        any_method: Any = reduce(or_, methods().values())
+        any_method: Any = reduce(or_, METHODS.values())
         shape = create_model("Benchmark", __base__=Benchmark, method=(any_method, ...))
     strict = shape.model_json_schema()
     loose = _loosened(strict) | {"$defs": {key: _loosened(shape) for key, shape in strict["$defs"].items()}}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sitegen import limits
-from sitegen.config.options import named, presets
+from sitegen.config.methods import named, presets
 from sitegen.config.yamlfile import UNKNOWN
 from sitegen.drafting.columns import as_numbers, is_numeric, words
 from sitegen.drafting.ratings import preset_axes

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
-from sitegen.config import options
+from sitegen.config import methods
 from sitegen.config.yamlfile import UNKNOWN
 from sitegen.drafting.columns import VERDICTS, Fields, as_numbers, filled, is_numeric, per_item, repeats, words
 from sitegen.readers import numbers
@@ -47,20 +47,20 @@ def axis_id(name: str) -> str:
 
 def preset_axes(preset: str) -> dict[str, str]:
     """Every spelling of a preset's axes, with its id."""
-    axes = options.presets()[preset].get("axes", {})
+    axes = methods.presets()[preset].get("axes", {})
     return {name: key for key, axis in axes.items() for name in (key, axis["name"], *axis.get("aliases", []))}
 
 
 def _known_axes(free: Fields) -> dict[str, str]:
     """Ours: theirs, where the columns are those of a preset."""
-    label = among(options.named("vera-mh").labels)
+    label = among(methods.named("vera-mh").labels)
     # One stray cell must not drop an axis. A column of notes may quote a label too, so clean columns come first.
     rated = [name for name, column in free.items() if any(map(label, column.values))]
     if rated := sorted(rated, key=lambda name: not all(map(label, filled(free[name])))):
         ids = dict.fromkeys(preset_axes("vera-mh").values())
         found = {key: name for key in ids for name in reversed(rated) if key in fold(name)}
         return found if len(found) > 1 else {}
-    for preset in options.presets():
+    for preset in methods.presets():
         axis = matcher(preset_axes(preset))
         if len(found := {key: name for name in free if (key := axis(name.rpartition(".")[2]))}) > 2:
             return found

@@ -14,6 +14,7 @@ from sitegen.findings.board import Board
 from sitegen.readers.judgments import TEXTS, codes, combined
 from sitegen.render import names, words
 from sitegen.render.words import word
+from sitegen.scoring.methods import scorers
 from sitegen.scoring.methods.rows import Ints, Rows, changes
 
 LINE = ("run", "session", "rater", "turn")
@@ -71,7 +72,7 @@ class Verdicts:
 
     def _left_out(self) -> np.typing.NDArray[np.bool_]:
         """Which rows belong to a reading that has verdicts, but none that the method uses."""
-        scorer = self.board.method.scorer(self.frame)
+        scorer = scorers.scorer(self.board.method, self.frame)
         rated = ~np.isnan(verdicts := scorer.verdicts())
         _, reading = _distinct(combined(self.frame, READING))
         used = np.zeros(len(rated), bool)

@@ -6,7 +6,7 @@ from typing import Any
 
 from sitegen.compose.output import Context
 from sitegen.compose.site import Site
-from sitegen.config.options import methods
+from sitegen.config.methods import METHODS
 from sitegen.model.numbers import MOST_DIGITS, digits_given, digits_to_tell, number
 from sitegen.model.ref import Ref
 from sitegen.model.text import Figure, Text, Words, joined
@@ -80,7 +80,7 @@ def _digits(row: dict[Any, Any]) -> int:
 
 
 def _side(row: dict[Any, Any], side: str, amendment: Amendment, method: str) -> tuple[Words, Words]:
-    options = methods()[method].model_construct()
+    options = METHODS[method].model_construct()
     unit, keys = options.display(row["measure"]).unit, tuple(row[key] for key in changes.KEYS)
 
     def figure(column: str) -> Words:

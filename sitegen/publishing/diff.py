@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sitegen.config import models, options, settings
+from sitegen.config.methods import METHODS
 from sitegen.config.models import Models
 from sitegen.config.publication import RESULTS
 from sitegen.errors import Problems
@@ -129,7 +130,7 @@ def _scores(side: Snapshot, id: str, registry: Models) -> tuple[dict[str, float]
     table, parameters = side.table(id, "estimates"), side.table(id, "parameters")
     rows = () if table is None else table[changes.is_headline(table)].dropna(subset="value")[["model", "value"]].values
     ends = [0, 100] if parameters is None else list(parameters["value"][parameters["parameter"] == "scale"])
-    display = options.Display(options.methods()[side.boards[id].method].score_unit)
+    display = options.Display(METHODS[side.boards[id].method].score_unit)
     scores = {registry.resolve(model): float(value) for model, value in rows}
     return scores, display.unit, display.decimals(max(ends) - min(ends))
 

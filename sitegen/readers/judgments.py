@@ -16,7 +16,7 @@ from sitegen.config.benchmark import Benchmark
 KEY = ("use", "perspective", "model", "cluster", "item", "run", "session", "rater", "turn", "axis", "criterion")
 # `status` is "", "failed" or "truncated". `flags` names failure modes, joined by "|".
 # `prompt` is a digest of the system prompt, and blank if that is not known.
-NOTES = ("simulator", "status", "flags", "prompt", "task_version")
+NOTES = ("simulator", "status", "flags", "prompt", "task_version", "shots", "turn_limit", "question")
 NUMBERS = ("turn", "points", "baseline", "length")
 # Text is read only for a publisher who opts in, and never ships with the judgments.
 TEXTS = ("criterion_text", "reason", "transcript")

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sitegen.config.benchmark import Benchmark, Run
-from sitegen.config.options import MethodOptions, methods
+from sitegen.config.methods import METHODS
+from sitegen.config.options import MethodOptions
 from sitegen.readers import pins
 from sitegen.readers.judgments import SourceFile, prompt_digest
 from sitegen.record.manifest import FORMAT, Digest, Stored
@@ -38,7 +39,7 @@ class Resolved(Stored):
 
 def _options(values: Mapping[str, Any]) -> MethodOptions:
     """An option that was withheld is empty, which the option itself may not allow."""
-    return methods()[values["name"]].restored({key: value for key, value in values.items() if value != {}})
+    return METHODS[values["name"]].restored({key: value for key, value in values.items() if value != {}})
 
 
 def benchmark(shipped: Resolved) -> Benchmark:

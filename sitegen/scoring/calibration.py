@@ -11,7 +11,7 @@ from scipy.special import ndtr
 from sitegen.readers.judgments import combined
 from sitegen.scoring.jackknife import NOISE, holm, jackknife
 from sitegen.scoring.methods.base import Tally
-from sitegen.scoring.methods.rows import Bools, Floats, Ints, Rows, changes, quotient, total
+from sitegen.scoring.methods.rows import Bools, Floats, Ints, Rows, quotient, total
 from sitegen.scoring.schema import FEW_CLUSTERS
 from sitegen.scoring.study import RESPONSE, Figure, Study
 

@@ -84,7 +84,7 @@ def _warning(study: Study, row: Any) -> tuple[str, str, str] | None:
             cause = "The models did not take the same test, so a difference may come from the items."
             return "unpaired", cause, "Add the missing results, or write 'design: unpaired' if this is on purpose."
         case "unpaired" if row.what == "questions":
-            cause = f"The models were asked different things under the same ids, so they did not take the same test."
+            cause = "The models were asked different things under the same ids, so they did not take the same test."
             return "unpaired", cause, "Run every model on one set of questions. Until then no lead is claimed."
         case "unscored_items":
             cause = f"{row.count:,} of {row.total:,} {things} enter no score, though they were rated."

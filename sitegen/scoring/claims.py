@@ -30,7 +30,9 @@ class Otherwise:
         return Otherwise(self.at_worst[positions], self.corrected[positions])
 
 
-def decide(differences: Differences, refusal: NDArray[Any], one: Otherwise, other: Otherwise, sign: int) -> dict[str, Any]:
+def decide(
+    differences: Differences, refusal: NDArray[Any], one: Otherwise, other: Otherwise, sign: int
+) -> dict[str, Any]:
     """The test's columns, with `state`, `reason` and `separated`.
 
     `refusal` is the reason why a pair cannot be compared, or blank. `sign` is 1 if higher is better, else -1.

@@ -123,7 +123,9 @@ class Contest:
         if self.field.gaps is None:
             outcome = self._differences.test(self.study.rules)
             return outcome | {"separated": outcome["found"]}
-        otherwise = claims.Otherwise(self.field.gaps.at_worst(self.figure), self.field.audit.corrected_near(self.figure))
+        otherwise = claims.Otherwise(
+            self.field.gaps.at_worst(self.figure), self.field.audit.corrected_near(self.figure)
+        )
         sides = otherwise.take(self.first), otherwise.take(self.second)
         return claims.decide(self._differences, self._refusal, *sides, self.sign)
 

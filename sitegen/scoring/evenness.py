@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sitegen.scoring.methods.rows import Bools, Floats, Ints, Rows, changes, quotient, total
+from sitegen.scoring.methods.rows import Bools, Floats, changes, quotient, total
 from sitegen.scoring.ranking import ByParts
 from sitegen.scoring.study import Study
 

@@ -209,7 +209,10 @@ class Failures:
         each = self.responses.groupby([*MODE, "response"], sort=False).agg(how).reset_index()
         each["occurred"] = each["failed"] > 0
         counts = each.groupby(MODE).agg(
-            responses=("occurred", "sum"), total=("occurred", "size"), harmed=("harmful", "sum"), turn=("turn", "median")
+            responses=("occurred", "sum"),
+            total=("occurred", "size"),
+            harmed=("harmful", "sum"),
+            turn=("turn", "median"),
         )
         worst = each[each["occurred"]].sort_values(["harmful", "failed"], ascending=False, kind="stable")
         worst = worst.assign(item=study.codes("item", worst["row"].to_numpy())).drop_duplicates([*MODE, "item"])

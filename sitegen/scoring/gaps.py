@@ -12,7 +12,7 @@ import pandas as pd
 
 from sitegen.readers.judgments import KEY, combined
 from sitegen.scoring.methods.labels import LabelMethod
-from sitegen.scoring.methods.rows import Bools, Floats, Ints, Rows, changes
+from sitegen.scoring.methods.rows import Bools, Floats, Ints, Rows
 from sitegen.scoring.ranking import ByParts
 from sitegen.scoring.study import UNIT, Figure, Study
 

@@ -150,8 +150,12 @@ def _missing_figure(figure: Figure, benchmark: Benchmark, estimates: pd.DataFram
     return None
 
 
-def _fault(requirement: Requirement, benchmark: Benchmark, estimates: pd.DataFrame, field: Field | None) -> tuple[str, str] | None:
+def _fault(
+    requirement: Requirement, benchmark: Benchmark, estimates: pd.DataFrame, field: Field | None
+) -> tuple[str, str] | None:
     figure = figure_of(requirement)
+    if figure.label and {"labels", "weights"} & set(benchmark.withhold):
+        return "is on a label's rate, which would give away what is withheld", "Require the harm rate or the score."
     if missing := _missing_figure(figure, benchmark, estimates):
         return missing
     method = benchmark.method

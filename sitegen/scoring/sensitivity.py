@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sitegen.scoring.methods.base import Method
-from sitegen.scoring.methods.rows import Bools, Floats, Rows, quotient
-from sitegen.scoring.schema import UNFLAGGED
+from sitegen.scoring.methods.rows import Bools, Floats, Rows
 from sitegen.scoring.study import Study, stack
 
 # Of a large pool, only the raters who rated most are left out in turn.

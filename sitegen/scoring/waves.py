@@ -180,15 +180,21 @@ def changes(later: Wave, since: str, earlier: Wave, measure_name: str) -> pd.Dat
         table["reason"] = apart.where(apart != "", table["reason"])
 
     se = table["se"].where(table["reason"] == "").to_numpy()
-    differences = Differences(measure, values, former_values, se, table["lean"].to_numpy(), table["clusters"].to_numpy())
-    table = table.assign(model=models, since=since, difference=differences.value, se=se, note=table["reason"].map(NOTES))
+    differences = Differences(
+        measure, values, former_values, se, table["lean"].to_numpy(), table["clusters"].to_numpy()
+    )
+    table = table.assign(
+        model=models, since=since, difference=differences.value, se=se, note=table["reason"].map(NOTES)
+    )
     if study.rules < 3:
         outcome = differences.test(study.rules)
         return table.assign(**outcome, separated=outcome["found"])
 
     sign = study.sign_of(measure_name)
     refusal = table["reason"].replace("few", "").to_numpy(str)
-    outcome = claims.decide(differences, refusal, later.otherwise(figure, models), earlier.otherwise(figure, models), sign)
+    outcome = claims.decide(
+        differences, refusal, later.otherwise(figure, models), earlier.otherwise(figure, models), sign
+    )
     moved = np.where(sign * differences.value > 0, "better", "worse")
     outcome["state"] = np.where(outcome["state"] == claims.AHEAD, moved, outcome["state"])
     return table.assign(**outcome)

@@ -11,7 +11,7 @@ from sitegen.cli import main
 from sitegen.compose import codes
 from sitegen.config import schemas
 from sitegen.config.benchmark import Benchmark
-from sitegen.config.options import methods, presets
+from sitegen.config.methods import METHODS, presets
 from sitegen.config.settings import Settings
 from sitegen.scoring.schema import SHAPES
 from tests.site.sample import write
@@ -42,7 +42,7 @@ def keys(*roots):
         ("configuration.md", {field.alias or name for name, field in Benchmark.model_fields.items()}, "schema"),
         ("configuration.md checks.md methods.md formats/sources.md", keys(schemas.schema("benchmark")), "header_row"),
         ("disclosures.md publishing.md", keys(*map(schemas.schema, ("disclosures", "corrections"))), "withdraw"),
-        ("methods.md", {*methods(), *presets()}, "spiral-bench"),
+        ("methods.md", {*METHODS, *presets()}, "spiral-bench"),
         ("tables.md", set(SHAPES), "calibrated"),
         ("templates.md", set(codes.CHARTS) - {"leaderboard"}, "by-risk"),
     ],

@@ -8,10 +8,10 @@ import pandas as pd
 
 from sitegen.config import benchmark
 from sitegen.config.benchmark import Benchmark
+from sitegen.config.methods import BEST_PRACTICE, HIGH_HARM, NOT_RELEVANT, SUBOPTIMAL
 from sitegen.config.models import Models
 from sitegen.errors import Problems
 from sitegen.readers import load
-from sitegen.scoring.methods.vera import BEST_PRACTICE, HIGH_HARM, NOT_RELEVANT, SUBOPTIMAL
 from sitegen.scoring.tables import Tables
 
 SEVERITY = {"name": "severity", "weights": {"good": 1, "fine": 0, "poor": -1, "bad": -3}, "harmful": ["bad"]}

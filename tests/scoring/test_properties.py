@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from sitegen.config.methods import NOT_RELEVANT
 from sitegen.readers.judgments import arrange
 from sitegen.scoring import csvfile
-from sitegen.scoring.methods.vera import NOT_RELEVANT
 from sitegen.scoring.schema import SHAPES, SHAPES_1, finish
 from sitegen.scoring.tables import Tables
 from tests.scoring.boards import METHODS, config, random_board, random_rows, select, with_verdicts

@@ -28,7 +28,7 @@ class ScaleScorer(Method):
         own = self.options.axes.get(axis, ScaleAxis())
         filled = {
             "range": own.range or self.options.range,
-            "better": own.better or self.options.better,
+            "better": self.options.direction_of(axis),
             "cap": self.options.cap if own.cap is None else own.cap,
         }
         return own.model_copy(update=filled)

@@ -120,7 +120,12 @@ class SeverityScorer(LabelMethod):
         if outside:
             cause = f"The labels of {outside:,} turns add up to a value outside the method's range."
             lowest, highest = self._span()
-            yield Problem("outside the range", cause, f"Write 'range: [{lowest:g}, {highest:g}]', which holds them all.")
+            yield Problem(
+                "outside the range",
+                cause,
+                f"Write 'range: [{lowest:g}, {highest:g}]', which holds them all.",
+                stop=True,
+            )
 
     def alternatives(self) -> Iterator[tuple[str, str, Method]]:
         for label, weight in self.options.weights.items():
