@@ -8,8 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from sitegen.config import accepted_warnings, benchmark, models, publication, settings, yamlfile
-from sitegen.config import warnings as doubts
+from sitegen.config import accepted_warnings, benchmark, models, publication, settings, warnings, yamlfile
 from sitegen.config.benchmark import Benchmark
 from sitegen.config.models import Models
 from sitegen.errors import InputError, Problem, Problems
@@ -19,11 +18,13 @@ from sitegen.scoring.rules import KNOWN
 from sitegen.scoring.tables import Tables
 from sitegen.version import RULES
 
+OF_A_PUBLICATION = ("conflicts", "changes", "harm_changes")
+
 
 class Scores(Mapping[str, pd.DataFrame]):
     """Every table by its name, computed when first asked for. One that the data cannot support is empty.
 
-    Only a folder in a publication has `conflicts` and `changes`: elsewhere an empty table would read as "none".
+    Only a folder in a publication has conflicts and changes: elsewhere an empty table would read as "none".
     """
 
     def __init__(self, tables: Tables, warnings: list[Problem], folder: Path | None) -> None:
@@ -31,10 +32,11 @@ class Scores(Mapping[str, pd.DataFrame]):
         """The configuration that was run, with its preset filled in."""
         self.warnings = warnings
         """What `sitegen check` would warn of."""
-        self._tables, self._folder = tables, folder if folder and _in_publication(folder) else None
         self.rules: int = tables.rules.version
         """The version of the scoring rules."""
-        self._names = [name for name in tables.rules.shapes if self._folder or name not in ("conflicts", "changes")]
+        self._tables = tables
+        self._folder = folder if folder and _in_publication(folder) else None
+        self._names = [name for name in tables.rules.shapes if self._folder or name not in OF_A_PUBLICATION]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
@@ -48,7 +50,7 @@ class Scores(Mapping[str, pd.DataFrame]):
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self:
             raise KeyError(name)
-        if name in ("conflicts", "changes"):
+        if name in OF_A_PUBLICATION:
             return self._from_the_publication(name)
         # Later tables are computed from earlier ones, so the caller's edits must not reach ours.
         return self._tables[name].copy(deep=False)
@@ -62,17 +64,21 @@ class Scores(Mapping[str, pd.DataFrame]):
 
     def _from_the_publication(self, name: str) -> pd.DataFrame:
         from sitegen.record import conflicts
+        from sitegen.site import package
         from sitegen.site.scoring import wave_before
 
         assert self._folder
-        problems, id, frame = Problems(), self._folder.name, self._tables.frame
+        id = self._folder.name
+        frame = self._tables.frame
+        problems = Problems()
         whole = publication.load(self._folder.parent.parent, problems)
         problems.stop_on_errors()
-        if name == "changes":
+        if name != "conflicts":
             return Tables(frame, self.config, {}, self.rules, wave_before(whole, id, lambda _: None))[name]
-        # Under rules 1 every declared judge made a conflict.
-        aside = second_opinions(frame, self.config) if self.rules > 1 else []
-        return conflicts.table(whole, id, self["ranks"]["model"].unique(), simulators(frame), aside)
+        # Under rules 1 every declared judge made a conflict, and before rules 3 only a declared one.
+        aside = second_opinions(frame, self.config) if self.rules >= 2 else []
+        judges = package.model_judges(frame) if self.rules >= 3 else []
+        return conflicts.table(whole, id, self["ranks"]["model"].unique(), simulators(frame), aside, judges)
 
 
 def score(
@@ -93,25 +99,36 @@ def score(
         raise InputError(Problem("bad value", f"There are no rules {rules!r}.", f"Choose one of {sorted(KNOWN)}."))
     if method is not None:
         config["method"] = method if isinstance(method, str) else dict(method)
-    problems, registry, folder, file = Problems(), Models({}), None, ""
+    problems = Problems()
+    registry = Models({})
+    folder = None
+    file = ""
     if isinstance(source, pd.DataFrame):
         chosen = _validated(_FOR_A_FRAME | _risk_slice(source) | config)
         loaded = load.from_frame(source, chosen, registry, problems)
-    elif (path := _existing(Path(source))).is_dir():
-        shown, folder = path.as_posix(), Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its place)
-        registry = models.load(folder.parent) if folder.parent.name == publication.RESULTS else registry
-        chosen, file = publication.with_ids(_of_folder(path, config), registry), f"{shown}/{benchmark.FILE}"
-        loaded = load.load(path, shown, chosen, registry, problems, progress)
     else:
-        (chosen, loaded), file = _of_file(path, config, problems, progress), path.as_posix()
+        path = _existing(Path(source))
+        file = path.as_posix()
+        if path.is_dir():
+            folder = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its place)
+            if folder.parent.name == publication.RESULTS:
+                registry = models.load(folder.parent)
+            chosen = publication.with_ids(_of_folder(path, config), registry)
+            loaded = load.load(path, file, chosen, registry, problems, progress)
+            file = f"{file}/{benchmark.FILE}"
+        else:
+            chosen, loaded = _of_file(path, config, problems, progress)
     progress("Scoring")
     tables = Tables(loaded.frame, chosen, registry.makers, rules)
+    names = list(loaded.frame["model"].unique())
     problems.add(*tables.warnings(loaded.headlines, file))
-    problems.add(*doubts.namesakes(loaded.frame["model"].unique(), registry, file))
-    problems.add(*doubts.strays(chosen, list(loaded.frame["model"].unique()), file))
+    problems.add(*warnings.namesakes(names, registry, file))
+    problems.add(*warnings.strays(chosen, names, file))
     # What only the whole publication can show is not found here, so an entry that accepts nothing is no fault.
-    left = [problem for problem in accepted_warnings.applied(problems.found, chosen, file) if problem in problems.found]
-    return Scores(tables, left, folder)
+    left = Problems()
+    left.add(*(p for p in accepted_warnings.applied(problems.found, chosen, file) if p.kind != "nothing to accept"))
+    left.stop_on_errors()
+    return Scores(tables, left.found, folder)
 
 
 _FOR_A_FRAME = {"schema": 1, "title": "Judgments", "version": "1", "sources": ["judgments"]}

@@ -50,7 +50,7 @@ def decide(
     found = outcome["found"] == "yes"
     narrow = (outcome["low"] >= -near) & (outcome["high"] <= near)
     # The first that applies. A comparison with a blank is false, so what is unknown stops no claim.
-    cases = [
+    cases: list[tuple[Any, str, Any]] = [
         (refusal != "", NOT_COMPARED, refusal),
         ((differences.clusters < FEW_CLUSTERS) | np.isnan(differences.se), NOT_ENOUGH_EVIDENCE, "few"),
         (found & (direction * leader_at_worst <= noise), NOT_ENOUGH_EVIDENCE, "blanks"),

@@ -38,7 +38,7 @@ class Skewed:
 
     @property
     def _shape(self) -> Floats:
-        return 4 / np.maximum(np.abs(self.skew), LEAST_SKEW) ** 2
+        return np.asarray(4 / np.maximum(np.abs(self.skew), LEAST_SKEW) ** 2)
 
     def below(self, point: float) -> Floats:
         """The mass under a point."""

@@ -39,7 +39,7 @@ def _on_axis(study: Study, whole: Rows, rows: Rows, axis: str) -> dict[str, Any]
     def per_item(tally: Tally) -> Floats:
         values = np.full(whole["item"].max(initial=0) + 1, np.nan)
         values[study.everything.at("item", tally.units.first)] = tally.each()
-        return values[items]
+        return values.take(items)
 
     value = per_item(method.axis_score(rows) if axis else method.score(rows))
     penalty = np.full(size, np.nan)

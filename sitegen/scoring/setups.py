@@ -21,7 +21,7 @@ CHANGE_THE_TEST = ("shots", "turn_limit")
 def _is_noted(study: Study, column: str) -> bool:
     """A slice may have the name of one of the harnesses' notes, and the column then holds the levels of the items."""
     is_slice = column in study.benchmark.slices and column in ("prompt", "question", *CHANGE_THE_TEST)
-    return column in study.frame and column not in study.benchmark.realism and not is_slice and any(study.names(column))
+    return column not in study.benchmark.realism and not is_slice and any(study.names(column))
 
 
 def found_in_rows(study: Study, column: str) -> list[Values]:

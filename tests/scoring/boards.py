@@ -48,7 +48,7 @@ def config(method, **settings):
     return Benchmark.model_validate(given | settings)
 
 
-def board(rows, method, makers=None, rules=2, **settings):
+def board(rows, method, makers=None, rules=3, **settings):
     """`rows` is a frame, a list of dicts, or CSV text in which spaces end the lines."""
     if isinstance(rows, str):
         rows = pd.read_csv(io.StringIO("\n".join(rows.split())), dtype=str, keep_default_na=False)
@@ -59,7 +59,7 @@ def board(rows, method, makers=None, rules=2, **settings):
     )
 
 
-def from_folder(folder, models=None, rules=2):
+def from_folder(folder, models=None, rules=3):
     chosen, models = benchmark.load(folder, folder.name), models or Models({})
     makers = {key: model.developer for key, model in models.root.items()}
     return Tables(load.load(folder, folder.name, chosen, models, Problems()).frame, chosen, makers, rules)
