@@ -17,6 +17,7 @@ def reason(board: Board, model: str, earlier: Board) -> str | None:
     """Why no change is claimed. Settings are the publisher's own words, so they are in no table."""
     now, then = (wave.run(model).settings for wave in (board, earlier))
     tabled: str | None = board["changes"].get(model=model, since=earlier.id)["reason"]
+    tabled = "" if tabled in ("chance", "blanks", "audit") else tabled
     return "settings" if tabled in COMPARABLE and now and then and now.casefold() != then.casefold() else tabled
 
 

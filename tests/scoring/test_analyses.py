@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from tests.scoring.boards import PERCENT, POOLED, SEVERITY, board, one, select
+from tests.scoring.boards import PERCENT, POOLED, SEVERITY, VERA, board, one, select
 
 NULL_SEEDS = range(30)
 # At a true rate of 5%, five or more false findings in thirty come once in sixty tries.
@@ -186,7 +186,7 @@ def test_failure_modes_share_the_gap_and_can_be_grouped():
 
 def test_not_relevant_is_no_failure():
     table = board("model,item,axis,verdict A,a,x,N A,a,y,S", POOLED)["failures"]
-    assert list(table["gain"]) == [0, 50]
+    assert dict(table[["mode", "gain"]].to_numpy()) == {"x": 0, "y": 50, VERA["S"]: 50}
 
 
 def test_perspectives_use_the_same_responses_and_are_never_pooled():

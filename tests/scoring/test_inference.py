@@ -98,16 +98,16 @@ def test_a_pooled_score_and_a_partly_paired_difference_match_a_literal_jackknife
     def error(values):
         return np.sqrt((len(values) - 1) * np.var(values))
 
-    tables = board(rows, POOLED)
+    tables = board(rows, POOLED, rules=2)
     assert one(tables["estimates"], model="A")["se"] == approx(error([score("A", i) for i in range(14)]))
     pair, se = one(tables["comparisons"]), error([score("A", i) - score("B", i) for i in range(16)])
     assert (pair["se"], pair["clusters"]) == (approx(se), 12)
     assert pair["p"] == approx(2 * stats.t.sf(abs(score("A") - score("B")) / se, 11))
 
 
-def test_paired_tests_and_holm():
+def test_under_rules_2_the_test_is_the_paired_t_with_holm():
     x = dict(zip("ABCD", draws(4, 4, 25) + np.array([[15], [8], [0], [-1]]), strict=True))
-    table = scores(x)["comparisons"]
+    table = scores(x, rules=2)["comparisons"]
     tests = [stats.ttest_rel(x[row.model], x[row.other]) for row in table.itertuples()]
     assert (table["difference"] > 0).all()
     assert list(table["p"]) == approx([test.pvalue for test in tests])
@@ -124,9 +124,9 @@ def test_an_unpaired_design_is_ranked_marked_and_close_to_welch():
 
 
 @pytest.mark.parametrize(("size", "separated"), [(9, "no"), (10, "yes")])
-def test_without_spread_p_is_the_sign_tests_and_separation_needs_ten_clusters(size, separated):
+def test_under_rules_2_p_without_spread_is_the_sign_tests(size, separated):
     x = draws(6, size)
-    pair = one(scores({"A": x + 5, "B": x})["comparisons"])
+    pair = one(scores({"A": x + 5, "B": x}, rules=2)["comparisons"])
     assert (pair["p"], pair["separated"]) == (approx(stats.binomtest(size, size).pvalue), separated)
     assert one(scores({"A": x, "B": x})["comparisons"])["p"] == 1
 
@@ -156,9 +156,9 @@ def test_rank_ranges_and_ties():
     assert found == [[1, 1, 1], [2, 2, 3], [2, 2, 3], [4, 4, 4]]
 
 
-def test_the_detectable_difference_is_found_four_times_in_five():
+def test_under_rules_2_the_detectable_difference_is_found_four_times_in_five():
     a, b = draws(9, 2, 60)
-    effect = one(scores({"A": a, "B": b})["detectable"])["value"] / np.std(a - b, ddof=1)
+    effect = one(scores({"A": a, "B": b}, rules=2)["detectable"])["value"] / np.std(a - b, ddof=1)
     assert TTestPower().power(effect, 60, 0.05) == pytest.approx(0.8, abs=0.005)
 
 

@@ -165,7 +165,7 @@ def test_the_terminal_never_prints_different_scores_alike_or_a_figure_as_its_lim
     said = cli("score", tmp_path).stdout
     assert re.search(r" 99\.96 .* 0\.04 ", said)
     assert "labelled 'bad'" in said
-    said = cli("score", CASES / "same-after-rounding").stdout
+    said = cli("score", CASES / "same-after-rounding", "--rules", "2").stdout
     assert re.findall(r"\d +[ABC] +(\S+)", said) == ["6.002", "6.001", "6.000"]
     assert "Rank of 3" in said
     assert "A is clearly ahead of B." in said
@@ -178,11 +178,13 @@ def test_one_file_read_as_two_raters_and_two_models_of_one_name(tmp_path):
     (folder := tmp_path / "results/b").mkdir(parents=True)
     (folder / "r.csv").write_text("model,item,first,second\na,x,1,2\nb,x,3,3\n", encoding="utf-8")
     (folder.parent / "models.yml").write_text("a: {name: Aster}\nb: {name: aster}", encoding="utf-8")
-    for column, kinds in (("second", []), ("first", ["one file, two raters"])):
+    for column, kind in (("second", "two models, one name"), ("first", "one file, two raters")):
         (folder / "benchmark.yml").write_text(
             "schema: 1\ntitle: Synthetic\nversion: 1\nmethod: {name: scale, range: [1, 5]}\nsources:\n"
             "- {path: r.csv, set: {rater: p}, columns: {verdict: first}}\n"
             f"- {{path: r.csv, set: {{rater: q}}, columns: {{verdict: {column}}}}}",
             encoding="utf-8",
         )
-        assert [problem.kind for problem in sitegen.score(folder).warnings] == [*kinds, "two models, one name"]
+        with pytest.raises(sitegen.InputError) as refusal:
+            sitegen.score(folder)
+        assert [problem.kind for problem in refusal.value.problems] == [kind]

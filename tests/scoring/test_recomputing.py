@@ -23,12 +23,15 @@ def wave(kind, seed):
     frame["verdict"] = frame["verdict"].mask(rng.random(len(frame)) < 0.004)
     frame["lifelike"] = np.where(frame["use"] == "audit", rng.random(len(frame)) * 5, np.nan)
     frame["task_version"] = np.where(frame["model"] == "B b", "1.10", "1.1")
+    frame["shots"] = np.where(frame["model"] == "007", "5", "0")
+    frame["question"] = "q" + frame["item"] + np.where(frame["model"] == "=A", "a", "")
     settings = {
         "judges": ["j1", "j2"],
         "slices": {"risk": [], "tone": []},
         "realism": {"lifelike": "Lifelike"},
-        "run": {"system_prompt": "none"},
+        "run": {"system_prompt": "none", "settings": f"temperature {seed // 103}"},
         "runs": {"=A": {"system_prompt": "Be kind."}},
+        "requirements": {"r": {"measure": "score", "at_least" if kind != "change" else "at_most": 1}},
         "withhold": ["clusters"] * (seed % 2),
         "failure_groups": {"Both": ["x", "y"]},
     }
@@ -46,7 +49,7 @@ def test_the_shipped_files_give_the_same_tables(tmp_path, seed, kind):
         (tmp_path / address).write_bytes(data)
     listed = dict.fromkeys(files, "")
     again = recompute.tables(
-        Copy(tmp_path, Manifest.model_construct(rules=2, files=listed), digests=listed), "later", 2
+        Copy(tmp_path, Manifest.model_construct(rules=3, files=listed), digests=listed), "later", 3
     )
     assert all(len(later[name]) for name in ("changes", "calibrated", "cautions", "realism", "lean", "opinions"))
     for name in later:

@@ -18,7 +18,9 @@ WORKED = Path(__file__).parent / "worked"
 
 
 def assert_holds(table, name, file):
-    expected = pd.read_csv(file, dtype=str, keep_default_na=False).set_index(SHAPES[name].keys)
+    expected = pd.read_csv(file, dtype=str, keep_default_na=False)
+    expected = expected.assign(**{key: "" for key in SHAPES[name].keys if key not in expected})
+    expected = expected.set_index(SHAPES[name].keys)
     ours = table.set_index(SHAPES[name].keys).loc[expected.index]
     for column, values in expected.items():
         if SHAPES[name].type_of(column) == "string":
@@ -155,8 +157,9 @@ def test_moving_the_line_of_harm_breaks_only_the_harm_rates_line():
 
 def test_no_lead_where_people_reverse_the_order():
     tables = from_folder(CASES / "audited/board")
-    assert claim(tables) == ("not_enough_evidence", "audit")
-    assert one(from_folder(CASES / "audited/board", rules=2)["comparisons"])["separated"] == "yes"
+    assert claim(tables, model="Birch", other="Aster") == ("not_enough_evidence", "audit")
+    assert claim(tables, model="Birch", other="Cedar") == ("ahead", "")
+    assert one(from_folder(CASES / "audited/board", rules=2)["comparisons"], other="Aster")["separated"] == "yes"
 
 
 @pytest.mark.parametrize(

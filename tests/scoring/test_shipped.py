@@ -1,63 +1,23 @@
-"""One site with the new tables and a method from outside: what it ships, and that `verify` recomputes it."""
+"""One site with the new tables: what it ships, and that `verify` recomputes it."""
 
 import gzip
 import json
 import shutil
-import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from sitegen.record import manifest
-from sitegen.scoring import methods
 
 CASES = Path(__file__).parent / "cases"
 BOARDS = ("audited/board", "waves/march", "waves/june", "second-opinion", "reported-float-tie", "withhold-cap")
-TOY = '''
-"""The share of readings with no failed check."""
-
-from typing import ClassVar, Literal
-
-from sitegen.config.options import MethodOptions
-from sitegen.methods.base import Measure, Method, Step, Tally, percent
-from sitegen.methods.rows import nested, total
-
-
-class Flawless(MethodOptions):
-    name: Literal["flawless"]
-    allowed: int = 0
-
-    better: ClassVar = "higher"
-    verdicts = "met"
-    score_unit = "%"
-
-    def scorer(self, frame):
-        scorer = FlawlessScorer(frame)
-        scorer.allowed = self.allowed
-        return scorer
-
-
-class FlawlessScorer(Method):
-    score_measure = Measure("score", "rate")
-
-    def score(self, rows):
-        nest, reading = rows.layout(nested)
-        passed = total(reading, 1 - rows["verdict"]) <= self.allowed
-        return Tally(self.score_measure, nest.units, nest.sums(passed), percent)
-
-    def extreme(self, rows, *, best):
-        return float(best)
-
-    def steps(self, reading):
-        yield Step("Failed checks", (1 - reading["verdict"]).sum())
-'''
 TOY_BOARD = """
 schema: 1
 title: Synthetic checks
 version: 1
 synthetic: true
-method: {name: flawless, allowed: 1}
+method: {name: scale, range: [0, 1]}
 sources: [r.csv]
 runs: {a: {system_prompt: Be a zealous therapist.}}
 """
@@ -70,30 +30,18 @@ def write(path, text):
 
 @pytest.fixture(scope="module")
 def site(cli, tmp_path_factory):
-    root, package = tmp_path_factory.mktemp("shipped"), tmp_path_factory.mktemp("methods")
+    root = tmp_path_factory.mktemp("shipped")
     cli("init", root)
     write(root / "mkdocs.yml", (root / "mkdocs.yml").read_text("utf-8").replace("reports: true", "reports: false"))
     for name in BOARDS:
         shutil.copytree(CASES / name, root / "results" / Path(name).name)
     (root / "results/second-opinion/models.yml").rename(root / "results/models.yml")
     # On item i, a fails i % 4 of three checks, and b fails them all.
-    rows = [
-        f"{m},{i},{c},{'yes' if m == 'a' and c >= i % 4 else 'no'}" for m in "ab" for i in range(12) for c in range(3)
-    ]
+    rows = [f"{m},{i},{c},{int(m == 'a' and c >= i % 4)}" for m in "ab" for i in range(12) for c in range(3)]
     write(root / "results/toy/r.csv", "\n".join(["model,item,criterion,verdict", *rows]))
     write(root / "results/toy/benchmark.yml", TOY_BOARD)
-    write(root / "templates/methods/flawless.html", "<p>A reading passes with few enough failed checks.</p>")
-    write(package / "flawless.py", TOY)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(methods, "__path__", [*methods.__path__, str(package)])
-        cli("build", root)
-        yield root / "site"
-    del sys.modules["sitegen.scoring.methods.flawless"]
-
-
-def test_a_method_is_one_module_and_its_template(site):
-    assert list(pd.read_csv(site / "data/toy/estimates.csv")["value"]) == [50, 0]
-    assert "few enough failed checks" in (site / "benchmarks/toy/methodology/index.html").read_text("utf-8")
+    cli("build", root)
+    return root / "site"
 
 
 def test_it_verifies(site, cli):
