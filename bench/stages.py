@@ -12,26 +12,36 @@ from typing import Any
 
 def _stages(root: Path) -> Iterator[str]:
     """Yields each stage's name when it ends."""
+
+    from sitegen.compose.site import Site
     from sitegen.errors import Problems
-    from sitegen.site import theme
-    from sitegen.site.assemble import Assembly, Choices
+    from sitegen.site import links, load, theme
+    from sitegen.site.drawing import Drawer
+    from sitegen.site.files import SiteFiles
+    from sitegen.site.page_cache import PageCache
 
     yield "imports"
-    assembly = Assembly(root, Problems(), Choices(cache=False))
+    scored = load.score_publication(root, Problems(), load.Choices(cache=False))
     yield "reading and scoring"
-    output = assembly.output()
+    site = Site(scored.edition)
+    pages = PageCache(site, scored.benchmarks, Drawer(scored.cache))
+    output = pages.pages()
     yield "pages"
-    evidence = assembly.evidence()
+    files = SiteFiles()
+    files.add(theme.documents(site, output, Problems()) | output.files)
+    links.found_in(files.files)
+    yield "theme and links"
+    for id in scored.benchmarks:
+        evidence = pages.evidence(id)
+        files.add(evidence.files, evidence.notes["hashes"])
     yield "evidence"
-    made: dict[str, bytes] = {}
     for kind in ("PNG", "PDF"):
         jobs = [job for job in output.jobs if job.address.endswith(kind.lower())]
-        made |= {job.address: job.make() for job in jobs}
+        files.add({job.address: job.make() for job in jobs})
         yield f"{len(jobs)} {kind}s"
-    site = assembly.site([theme.themed(assembly.edition, output.pages, Problems()), output.files, made], evidence)
     with tempfile.TemporaryDirectory() as scratch:
-        site.write(Path(scratch))
-        yield "theme and writing"
+        files.write(Path(scratch))
+        yield "writing"
 
 
 def stages(root: Path) -> str:

@@ -25,6 +25,6 @@ def main() -> None:
 for command in (
     *(starting.init, starting.add, fetching.fetch, scoring.score, sampling.sample),
     *(site.check, site.build, site.serve, site.report),
-    *(record.diff, record.correct, record.release, record.export, record.verify, starting.schema),
+    *(record.diff, record.correct, record.release, record.withdraw, record.export, record.verify, starting.schema),
 ):
     main.add_command(command)

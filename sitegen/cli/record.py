@@ -1,4 +1,4 @@
-"""The commands that keep a publication honest: diff, correct, release, export and verify."""
+"""The commands that keep a publication honest: diff, correct, release, withdraw, export and verify."""
 
 import datetime
 import json
@@ -13,6 +13,17 @@ from sitegen.errors import InputError, Problem, Problems, printable
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 DAY = click.DateTime(["%Y-%m-%d"])
 publication = click.argument("folder", metavar="[DIR]", type=FOLDER, default=".")
+WHAT_BECAME_OF_THE_SITE = {
+    "rebuilt": "Built site/ again. The text is in none of its files.",
+    "stripped": "Deleted the files that hold the text from site/, which is now incomplete. Run 'sitegen build'.",
+    "": "Run 'sitegen build'.",
+}
+ONLY_YOU_CAN = """\
+What only you can do:
+  - Commit and deploy the site, and clear your host's cache.
+  - Remove the files from git's history, for example with git-filter-repo, and from any fork or deployment branch.
+  - Recall any export, report or notice that you sent, and ask web archives to drop their copies.
+  - Look through your own images, whose pixels were not read."""
 
 
 def _day(given: datetime.datetime | None) -> str:
@@ -44,8 +55,11 @@ def _site(_context: click.Context, _argument: click.Parameter, site: str) -> str
 @click.argument("site", callback=_site)
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
 def verify(site: str, form: str) -> None:
-    """Recompute a site or a release from what it ships. SITE is a folder, an exported zip or a web address."""
-    from sitegen.verify.report import Report
+    """Recompute a site or a release from what it ships. SITE is a folder, an exported zip or a web address.
+
+    The exit status is 0 for "Verified", 3 for "Figures only", and 1 if something differs or could not be fetched.
+    """
+    from sitegen.verify.report import EXIT_STATUS, Report
     from sitegen.verify.verify import verify as check
 
     try:
@@ -58,6 +72,7 @@ def verify(site: str, form: str) -> None:
     click.echo(json.dumps(report.plain(), indent=1) if form == "json" else printable(str(report)))
     if report.problems:
         raise InputError(*report.problems)
+    click.get_current_context().exit(EXIT_STATUS[report.result])
 
 
 @click.command()
@@ -71,19 +86,8 @@ def release(name: str, folder: Path, date: datetime.datetime | None, notes: str,
     from sitegen.findings.edition import Stamp
     from sitegen.publishing.release import release as freeze
 
-    if (day := _day(date)) > _day(None) and not force:
-        cause = f"The date {day} is in the future, and no later release could be dated before it."
-        raise InputError(Problem("bad date", cause, "Correct --date, or add --force if the release is for that day."))
     problems = Problems()
-
-    def without_address(problem: Problem) -> None:
-        if force or not _is_attended():
-            problems.add(problem)
-        elif not click.confirm(f"{problem}\nFreeze it without an address?", err=True):
-            fix = "Set it and release again, or add --force to go without."
-            raise InputError(Problem(problem.kind, "Nothing was frozen: there is no 'site_url'.", fix, problem.file))
-
-    frozen = freeze(folder, Stamp(name, day, notes), problems, without_address)
+    frozen = freeze(folder, Stamp(name, _day(date), notes), problems, force=force)
     terminal.warn(problems)
     terminal.say(f"Froze {frozen}. Commit {frozen.parent}, then publish it with 'sitegen build'.")
 
@@ -113,26 +117,69 @@ def correct(
     folder: Path, reason: str, date: datetime.datetime | None, ids: tuple[str, ...], models: tuple[str, ...]
 ) -> None:
     """Explain the released figures that have changed, with their old and new values."""
-    from sitegen.publishing.correct import SHOWN, headlines
+    from sitegen.publishing.correct import SHOWN, finding_lines, headlines
     from sitegen.publishing.correct import correct as write
 
     problems = Problems()
-    fixes = write(folder, reason, _day(date), problems, ids, models)
+    amendments = write(folder, reason, _day(date), problems, ids, models)
     terminal.warn(problems)
-    for fix in fixes:
-        terminal.say(f"Corrected the release {fix.release}: {', '.join(fix.models)} in {fix.benchmark}.")
+    for amendment in amendments:
+        fix = amendment.correction
+        subject = ", ".join([*fix.models, *fix.requirements])
+        terminal.say(f"Corrected the release {fix.release}: {subject} in {fix.benchmark}.")
         for line in headlines(fix):
+            terminal.say(f"  {line}")
+        if amendment.findings:
+            terminal.say("These released findings change with it, and the site will list them:")
+        for line in finding_lines(amendment):
             terminal.say(f"  {line}")
     terminal.say(f"Wrote {(folder / SHOWN).as_posix()}. Publish it with 'sitegen build'.")
 
 
 @click.command()
-@click.argument("name")
+@click.argument("text")
 @publication
-@click.option("--out", metavar="FILE.zip", required=True, type=click.Path(dir_okay=False, path_type=Path))
-def export(name: str, folder: Path, out: Path) -> None:
-    """Write one release as a zip that opens and verifies alone."""
-    from sitegen.site.export import export as write
+@click.option("--reason", metavar="TEXT", required=True, callback=_plain, help="Why the files go. It is published.")
+@click.option("--dry-run", is_flag=True, help="List what would go, and change nothing.")
+def withdraw(text: str, folder: Path, reason: str, dry_run: bool) -> None:
+    """End a leak: delete every released file that holds or shows TEXT, and record why."""
+    from sitegen.publishing.withdraw import Plan
+    from sitegen.publishing.withdraw import withdraw as take_down
+    from sitegen.site.load import Choices
 
-    left_out = len(write(folder, name, out).withdrawn)
+    if not text.strip():
+        raise click.BadParameter("Give the text that leaked.", param_hint="TEXT")
+
+    def confirm(plan: Plan) -> None:
+        for place in sorted(plan.files):
+            click.echo(printable(f"releases/{place}"))
+        for name in plan.manifests:
+            click.echo(f"releases/{name}/manifest.json (it stays, without the text)")
+        if dry_run:
+            terminal.say("Nothing was changed.")
+            click.get_current_context().exit(0)
+        question = f"Delete {terminal.counted(len(plan.files), 'file')} from the releases, for good?"
+        if _is_attended() and not click.confirm(question, err=True):
+            raise InputError(
+                Problem("refused", "Nothing was withdrawn.", "Give more of the text, to take fewer files.")
+            )
+
+    problems = Problems()
+    done = take_down(folder, text.strip(), reason, problems, confirm, Choices())
+    terminal.warn(problems)
+    terminal.say(f"Deleted {terminal.counted(len(done.plan.files), 'file')}. results/corrections.yml records why.")
+    terminal.say(WHAT_BECAME_OF_THE_SITE[done.site])
+    terminal.say(ONLY_YOU_CAN)
+
+
+@click.command()
+@click.argument("name")
+@click.argument("source", metavar="[DIR]", default=".", callback=_site)
+@click.option("--out", metavar="FILE.zip", required=True, type=click.Path(dir_okay=False, path_type=Path))
+def export(name: str, source: str, out: Path) -> None:
+    """Write one release as a zip that opens and verifies alone. In place of DIR, anybody can give a site's address."""
+    from sitegen.publishing.export import export as write
+
+    with terminal.progress() as progress:
+        left_out = len(write(source, name, out, progress).withdrawn)
     terminal.say(f"Wrote {out}" + (f", without {terminal.counted(left_out, 'withdrawn file')}." if left_out else "."))

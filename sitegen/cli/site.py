@@ -9,7 +9,7 @@ import click
 
 from sitegen.cli import terminal
 from sitegen.cli.terminal import counted
-from sitegen.errors import InputError, Problem, Problems, printable
+from sitegen.errors import InputError, Problem, Problems, listed, printable
 
 
 @click.command()
@@ -25,27 +25,43 @@ def check(root: Path, find: str | None, strict: bool, drafts: bool, no_cache: bo
     problems = Problems()
     with terminal.progress() as progress:
         from sitegen.site import build as building
+        from sitegen.site import find_text
+        from sitegen.site.load import Choices
 
-        edition, found = building.check(root, problems, building.Choices(drafts, not no_cache, progress), find or "")
+        edition, site = building.check(root, problems, Choices(drafts, not no_cache, progress), draw=bool(find))
+        found: list[str] = []
+        if find:
+            progress("Searching the site")
+            found, unread = find_text.Search(find).among(site.files)
+            found = find_text.with_pictures(found, site.files, edition.history.releases)
+            problems.add(*unread)
     if found:
         click.echo(printable("\n".join(found)))
-        fix = "Remove it from its source, and withdraw the files under releases/ in results/corrections.yml."
+        fix = "Remove it from its source. To take it out of the releases, run 'sitegen withdraw TEXT --reason WHY'."
         problems.add(Problem("found", f"The text is in {counted(len(found), 'file')} of the site.", fix))
     problems.stop_on_errors(strict=strict)
     terminal.warn(problems)
-    benchmarks, warnings = len(edition.publication.benchmarks), len(set(problems.found))
+    benchmarks = len(edition.publication.benchmarks)
+    warnings = len(set(problems.found))
     terminal.say(f"Checked {counted(benchmarks, 'benchmark')}: no errors, {counted(warnings, 'warning')}.")
     if find:
-        terminal.say("The text is in no file of the site. The pixels of images were not read.")
+        terminal.say("The text is in no file of the site. The pixels of your own images were not read.")
 
 
 def _build(root: Path, out: Path, *, strict: bool, drafts: bool, no_cache: bool) -> str:
     problems = Problems()
     with terminal.progress() as progress:
         from sitegen.site import build as building
+        from sitegen.site.load import Choices
 
-        site = building.build(root, out, problems, building.Choices(drafts, not no_cache, progress), strict=strict)
+        site, kept = building.build(root, out, problems, Choices(drafts, not no_cache, progress, strict))
     terminal.warn(problems)
+    unlisted = [address for address in kept if "/." not in f"/{address}" and address != "CNAME"]
+    if unlisted:
+        terminal.say(
+            f"Kept {listed(unlisted)}, which sitegen did not write. 'sitegen verify' fails a folder with such files: "
+            "move them into the content folder, which is published as it stands."
+        )
     return f"Built {counted(len(site.files), 'file')} ({site.size / 1e6:,.1f} MB)"
 
 
@@ -98,9 +114,11 @@ def report(root: Path, out: Path | None, strict: bool, drafts: bool, no_cache: b
     problems = Problems()
     with terminal.progress() as progress:
         from sitegen.site import build as building
+        from sitegen.site.load import Choices
 
-        choices = building.Choices(drafts, not no_cache, progress)
-        paths = building.report(root, out or root / "reports", problems, choices, strict=strict)
+        paths = building.report(
+            root, out or root / "reports", problems, Choices(drafts, not no_cache, progress, strict)
+        )
     terminal.warn(problems)
     for path in paths:
         click.echo(path)

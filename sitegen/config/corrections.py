@@ -12,7 +12,7 @@ from pydantic import Field, field_validator, model_validator
 
 from sitegen import limits
 from sitegen.config import yamlfile
-from sitegen.config.fields import Day, Name, Names, Strict, Text, refuse
+from sitegen.config.fields import Day, Name, Names, Number, Strict, Text, refuse
 from sitegen.config.files import read_text
 from sitegen.errors import InputError, Problem
 
@@ -21,7 +21,9 @@ COLUMNS = (
     *("model", "measure", "axis", "slice", "level", "label"),
     *("old", "old_low", "old_high", "new", "new_low", "new_high"),
 )
+MEASURE = COLUMNS.index("measure")
 LABEL = COLUMNS.index("label")
+TELLING_OF_WEIGHTS = ("help_rate", "harm_only")
 NUMBER = re.compile(r"(-?\d{1,20}(\.\d+)?(e-?\d{1,2})?)?", re.ASCII)
 
 
@@ -30,6 +32,23 @@ def _rows(text: str) -> list[list[str]]:
         return list(csv.reader(io.StringIO(text)))
     except csv.Error:
         return []
+
+
+class Terms(Strict):
+    """What a requirement asks, without the reason for it."""
+
+    measure: Name
+    axis: Name | None = None
+    label: Name | None = None
+    where: dict[Name, Name] = {}
+    at_most: Number | None = None
+    at_least: Number | None = None
+
+
+class ChangedRequirement(Strict):
+    old: Terms
+    new: Terms | None = None
+    """Absent for a requirement that was dropped."""
 
 
 class Correction(Strict):
@@ -46,6 +65,10 @@ class Correction(Strict):
     """The old and new values that the entry explains, as CSV. `sitegen correct` writes them."""
     rules: int | None = None
     """The version of the scoring rules behind the new values. `sitegen correct` writes it."""
+    requirements: dict[Name, ChangedRequirement] = {}
+    """The released requirements that were changed or dropped. `sitegen correct` writes them."""
+    searched: bool = False
+    """`sitegen withdraw` wrote the entry, after searching every file of the release for a text."""
 
     @field_validator("changes")
     @classmethod
@@ -59,20 +82,31 @@ class Correction(Strict):
 
     @model_validator(mode="after")
     def _has_subject(self) -> Self:
-        if not (self.benchmark or self.withdraw):
+        if not (self.benchmark or self.takes_down):
             raise refuse("missing key", "The correction corrects nothing.", "Add 'benchmark:', or 'withdraw:'.")
-        if self.changes and not self.benchmark:
+        if self.is_recorded and not self.benchmark:
             raise refuse("missing key", "The changes are of no benchmark.", "Add 'benchmark:'.")
         if not self.reason:
             raise refuse("missing key", "The reason is blank.", "Say what was wrong.", "reason")
         return self
 
+    @property
+    def takes_down(self) -> bool:
+        return bool(self.withdraw or self.searched)
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether the entry says exactly what it explains."""
+        return bool(self.changes or self.requirements)
+
     def without_labels(self) -> Self:
-        """For a benchmark that withholds its labels, since a site ships its corrections."""
+        """For a benchmark that withholds its labels or their weights, since a site ships its corrections."""
         if not self.changes:
             return self
         header, *rows = _rows(self.changes)
-        csv.writer(text := io.StringIO(), lineterminator="\n").writerows([header, *(r for r in rows if not r[LABEL])])
+        kept = [row for row in rows if not row[LABEL] and row[MEASURE] not in TELLING_OF_WEIGHTS]
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows([header, *kept])
         return self.model_copy(update={"changes": text.getvalue()})
 
 
@@ -102,9 +136,11 @@ def _entry(fix: Correction) -> str:
 
 def append(results: Path, fixes: list[Correction]) -> None:
     """The file keeps its comments and layout, unless it is one to which no line can be added, such as JSON."""
-    before, shown = text(results), f"{results.name}/{FILE}"
+    before = text(results)
+    shown = f"{results.name}/{FILE}"
     wanted = [*_parsed(before, shown), *fixes]
-    indent = match[1] if (match := re.search(r"^( *)-\s", before, re.MULTILINE)) else "  "
+    first_entry = re.search(r"^( *)-\s", before, re.MULTILINE)
+    indent = first_entry[1] if first_entry else "  "
     opening = "" if re.search(r"^corrections:", before, re.MULTILINE) else "corrections:\n"
     after = before + "\n" * (before[-1:] not in ("", "\n")) + opening
     after += textwrap.indent("".join(map(_entry, fixes)), indent)
@@ -115,8 +151,12 @@ def append(results: Path, fixes: list[Correction]) -> None:
     if not kept:
         comments = "".join(line + "\n" for line in before.splitlines() if line.startswith("#"))
         after = comments + "corrections:\n" + textwrap.indent("".join(map(_entry, wanted)), "  ")
-    if len(data := after.encode()) > limits.CORRECTIONS_BYTES:
+    data = after.encode()
+    if len(data) > limits.CORRECTIONS_BYTES:
         cause = f"With these changes the file would be over the limit of {limits.CORRECTIONS_BYTES:,} bytes."
-        raise InputError(Problem("over a limit", cause, "Write the entry by hand, without its values.", shown))
-    (aside := results / f".{FILE}.new").write_bytes(data)
-    aside.replace(results / FILE)
+        fix = "Remove 'changes' from entries of older releases. Their values are then read from those releases."
+        raise InputError(Problem("over a limit", cause, fix, shown))
+    unfinished = results / f".{FILE}.new"
+    results.mkdir(exist_ok=True)
+    unfinished.write_bytes(data)
+    unfinished.replace(results / FILE)

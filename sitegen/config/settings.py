@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, field_validator
 
@@ -155,6 +156,11 @@ class Settings(Options):
     def base_url(self) -> str:
         """Ends in a slash; blank when the site's address is not set."""
         return self.site_url.rstrip("/") + "/" if self.site_url else ""
+
+    @property
+    def base_path(self) -> str:
+        """The path at which the site is served."""
+        return urlsplit(self.base_url).path or "/"
 
 
 def require_publication(root: Path) -> None:

@@ -6,19 +6,36 @@ from typing import Any
 
 from sitegen.compose.output import Context
 from sitegen.compose.site import Site
+from sitegen.config.corrections import Terms
 from sitegen.config.methods import METHODS
 from sitegen.model.numbers import MOST_DIGITS, digits_given, digits_to_tell, number
 from sitegen.model.ref import Ref
 from sitegen.model.text import Figure, Text, Words, joined
 from sitegen.record import changes
 from sitegen.record.amendments import Amendment
+from sitegen.record.conclusions import NOTHING, Changed
 from sitegen.record.snapshot import Snapshot
 from sitegen.render import names, notes, words
+from sitegen.report.numbers import as_given
 from sitegen.scoring import csvfile
 
 # A changed weight can move every row of a large benchmark. The correction's two tables hold the rest.
 MOST_ROWS = 200
 SIDES = ("old", "new")
+CONCLUSIONS = {
+    "ahead": "Clearly ahead",
+    "rose": "Rose",
+    "fell": "Fell",
+    "met": "Meets it",
+    "not_met": "Does not meet it",
+    "incomplete": "Results incomplete",
+}
+NO_CONCLUSION = {
+    "comparisons": "No lead shown",
+    "changes": "No change shown",
+    "harm_changes": "No change shown",
+    "requirements": "No such requirement",
+}
 
 
 @dataclass(frozen=True)
@@ -34,6 +51,17 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Revised:
+    """A released finding or requirement, in words, as it was and as it became."""
+
+    subject: str
+    # The benchmark, where it is not the one that was corrected, and the breakdown.
+    detail: str
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
 class Notice:
     amendment: Amendment
     title: str
@@ -45,6 +73,8 @@ class Notice:
     more: bool
     # The tables of the old and the new values, by the words that link to them.
     tables: dict[str, str]
+    requirements: list[Revised]
+    findings: list[Revised]
 
 
 @dataclass
@@ -84,7 +114,8 @@ def _side(row: dict[Any, Any], side: str, amendment: Amendment, method: str) -> 
     unit, keys = options.display(row["measure"]).unit, tuple(row[key] for key in changes.KEYS)
 
     def figure(column: str) -> Words:
-        if math.isnan(value := row[f"{column}_{side}"]):
+        value = row[f"{column}_{side}"]
+        if math.isnan(value):
             return ""
         # Somebody else's figure keeps the decimals that they gave it.
         given = 0 if math.isnan(row[f"decimals_{side}"]) else int(row[f"decimals_{side}"])
@@ -116,15 +147,53 @@ def _changes(site: Site, amendment: Amendment, *, headline: bool) -> list[Change
     released = {registry.resolve(model): name for model, name in before.models.items()}
     rows, found = amendment.moved[changes.is_headline(amendment.moved) == headline], []
     for row in (rows if headline else rows.head(MOST_ROWS + 1)).to_dict("records"):
-        was = released.get(model := row["model"], model)
+        model = row["model"]
+        was = released.get(model, model)
         name = registry.name(model) if model in registry.root else was
         old, new = _side(row, "old", amendment, before.method), _side(row, "new", amendment, after.method)
         found.append(Change(model, name, was * (was != name), _what(site, id, row), old, new))
     return found
 
 
+def _terms(site: Site, id: str, terms: Terms | None) -> str:
+    if terms is None:
+        return "Dropped"
+    slice, level = next(iter(terms.where.items()), ("", ""))
+    keys = {
+        "measure": terms.measure,
+        "axis": terms.axis or "",
+        "label": terms.label or "",
+        "slice": slice,
+        "level": level,
+    }
+    if terms.at_most is not None:
+        return f"{_what(site, id, keys)}: at most {as_given(terms.at_most)}"
+    return f"{_what(site, id, keys)}: at least {as_given(terms.at_least or 0)}"
+
+
+def _finding(site: Site, amendment: Amendment, finding: Changed) -> Revised:
+    model, *other = map(site.edition.history.registry.name, finding.subject.models)
+    details = []
+    if finding.benchmark != amendment.correction.benchmark:
+        details.append(title_today(site, amendment.release, finding.benchmark))
+    if finding.kind == "comparisons":
+        subject = f"{model} against {other[0]}"
+        keys = dict(zip(("measure", "axis", "slice", "level"), finding.subject.about, strict=True), label="")
+        details.append(_what(site, finding.benchmark, keys))
+    elif finding.kind == "requirements":
+        subject = f"{model} and the requirement {finding.subject.about[0]}"
+    elif finding.kind == "changes":
+        subject = f"The score of {model}, since the wave before"
+    else:
+        subject = f"The harm rate of {model}, since the wave before"
+    conclusions = CONCLUSIONS | {NOTHING: NO_CONCLUSION[finding.kind]}
+    old, new = (conclusions.get(code, "Not enough evidence") for code in (finding.old, finding.new))
+    return Revised(subject, "; ".join(details), old, new)
+
+
 def _reading(site: Site, id: str) -> Words:
-    if not (board := site.boards.get(id)):
+    board = site.boards.get(id)
+    if not board:
         return Text()
     scale = words.say("record.scale", scale=names.scale(board))
     doubts = notes.rest(notes.of_board(board))
@@ -133,7 +202,8 @@ def _reading(site: Site, id: str) -> Words:
 
 def heading(site: Site, amendment: Amendment) -> tuple[str, bool]:
     """The title of what an entry is about, and whether that is synthetic."""
-    if not (id := amendment.correction.benchmark):
+    id = amendment.correction.benchmark
+    if not id:
         return words.word("record.files"), False
     return title_today(site, amendment.release, id), amendment.release.boards[id].synthetic
 
@@ -146,8 +216,17 @@ def _notice(site: Site, amendment: Amendment) -> Notice:
             tables[words.word(f"record.{side}_table")] = address = f"corrections/{amendment.anchor}/{side}.csv"
             site.file(address, csvfile.write(changes.side(amendment.moved, side)))
     scores, others = (_changes(site, amendment, headline=headline) for headline in (True, False))
-    reading, more = _reading(site, amendment.correction.benchmark or ""), len(others) > MOST_ROWS
-    return Notice(amendment, *heading(site, amendment), reading, scores, others[:MOST_ROWS], more, tables)
+    id = amendment.correction.benchmark or ""
+    reading = _reading(site, id)
+    more = len(others) > MOST_ROWS
+    requirements = [
+        Revised(name, "", _terms(site, id, change.old), _terms(site, id, change.new))
+        for name, change in amendment.correction.requirements.items()
+    ]
+    findings = [_finding(site, amendment, finding) for finding in amendment.findings]
+    return Notice(
+        amendment, *heading(site, amendment), reading, scores, others[:MOST_ROWS], more, tables, requirements, findings
+    )
 
 
 def add(site: Site) -> None:

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
 from sitegen.compose.output import Context
 from sitegen.compose.site import Site
 from sitegen.pages.corrections import heading, title_today
@@ -15,6 +18,16 @@ from sitegen.record.manifest import RELEASES
 from sitegen.record.snapshot import Snapshot
 from sitegen.record.store import Release
 from sitegen.render import words
+
+
+class _Notes(MarkdownIt):
+    """Notes are frozen, so a link within the site, which could die, is left as text."""
+
+    def validateLink(self, url: str) -> bool:
+        return url.lower().startswith(("https://", "http://", "mailto:"))
+
+
+NOTES = _Notes("commonmark", {"html": False, "breaks": True}).disable(["image", "heading", "lheading"])
 
 
 @dataclass(frozen=True)
@@ -44,6 +57,7 @@ class Account:
     corrects: list[Mention]
     # How its disclosures differ from today's.
     outdated: list[Chapter]
+    notes: Markup
 
 
 class FeedEntry(NamedTuple):
@@ -73,13 +87,18 @@ class Feed(Context):
 
 def _chapters(site: Site, holders: list[Snapshot], ids: Iterable[str], events: list[Event]) -> list[Chapter]:
     """A benchmark is named as the first of `holders` that has it does."""
-    registry, found = site.edition.history.registry, []
+    registry = site.edition.history.registry
+    found = []
     for id in dict.fromkeys(ids):
         own = [holder for holder in holders if id in holder.boards]
         names = {registry.resolve(k): v for holder in reversed(own) for k, v in holder.boards[id].models.items()}
         told = [event for event in events if event.benchmark == id]
         found.append(Chapter(title_today(site, own[0], id), own[0].boards[id].synthetic, told, names))
     return found
+
+
+def _explains(amendment: Amendment) -> bool:
+    return bool(amendment.models or amendment.correction.requirements)
 
 
 def _account(site: Site, release: Release, mentions: list[Mention]) -> Account:
@@ -89,14 +108,15 @@ def _account(site: Site, release: Release, mentions: list[Mention]) -> Account:
         _chapters(site, holders, (event.benchmark for event in events), events)
         for events in (history.story(release), history.outdating(release))
     )
-    corrects = [each for each in mentions if each.amendment.successor is release and each.amendment.models]
-    return Account(_chapters(site, holders, release.boards, []), story, corrects, outdated)
+    corrects = [each for each in mentions if each.amendment.successor is release and _explains(each.amendment)]
+    notes = Markup(NOTES.render(release.frozen.notes))
+    return Account(_chapters(site, holders, release.boards, []), story, corrects, outdated, notes)
 
 
 def _bears_on(amendment: Amendment, release: Release) -> bool:
     """A figure corrected in a later release may have been wrong in this one too. A shared file goes from all."""
     later = amendment.release.frozen.number >= release.frozen.number
-    if later and not amendment.is_withdrawal and amendment.correction.benchmark in release.boards:
+    if amendment.release is release or (later and any(map(amendment.corrects, release.boards))):
         return True
     places = {amendment.release.manifest.place(address) for address in amendment.files}
     return any(release.manifest.place(address) in places for address in release.withdrawn)
@@ -110,17 +130,20 @@ def _first_name(site: Site) -> str:
     """The site's name when its feed's ids were settled, so that neither a new name nor a move changes them."""
     releases = site.edition.history.releases
     for release in (*filter(_is_of_version_1, reversed(releases)), *releases):
-        if data := release.read("datapackage.json"):
+        data = release.read("datapackage.json")
+        if data:
             return str(json.loads(data)["title"])
     return site.settings.site_name
 
 
 def _feed(site: Site, accounts: dict[str, Account], mentions: list[Mention]) -> Feed:
     """An entry's id follows from its release's hash, which no other site has. sitegen 1 took it from the name."""
-    name, seeds, entries = _first_name(site), dict[str, str](), list[FeedEntry]()
+    name = _first_name(site)
+    seeds: dict[str, str] = {}
+    entries: list[FeedEntry] = []
 
     def enter(release: Release, entry: FeedEntry) -> None:
-        seeds[entry.address] = name if _is_of_version_1(release) else release.digest
+        seeds[entry.address] = name if _is_of_version_1(release) else release.first_digest
         entries.append(entry)
 
     for release in site.edition.history.releases:
@@ -128,7 +151,8 @@ def _feed(site: Site, accounts: dict[str, Account], mentions: list[Mention]) -> 
         title = words.word("record.release", name=release.name)
         enter(release, FeedEntry(release.date, title, f"{RELEASES}/#{release.name}", summary))
         for each in (each for each in reversed(mentions) if each.amendment.release is release):
-            fix, kind = each.amendment.correction, "withdrawal" if each.amendment.is_withdrawal else "correction"
+            fix = each.amendment.correction
+            kind = "withdrawal" if each.amendment.is_withdrawal else "correction"
             subject = words.word("synthetic_title", title=each.title) if each.synthetic else each.title
             title = words.word(f"record.{kind}", name=fix.release, title=subject)
             enter(release, FeedEntry(fix.date, title, f"corrections/#{each.amendment.anchor}", fix.reason))

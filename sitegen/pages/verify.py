@@ -20,7 +20,8 @@ class VerifyPage(Context):
 
 
 def add(site: Site) -> None:
-    base, frozen = site.settings.base_url, site.edition.frozen
+    base = site.settings.base_url
+    frozen = site.edition.frozen
     target = base and shlex.quote(base + (f"{RELEASES}/{frozen.name}/" if frozen else ""))
     name, about = (words.word(f"record.verify.{part}") for part in ("title", "about"))
     site.page("verify/", name, VerifyPage(VERSION, RULES, target), description=about)

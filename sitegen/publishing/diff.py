@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sitegen.config import models, options, settings
+from sitegen.config.corrections import Terms
 from sitegen.config.methods import METHODS
 from sitegen.config.models import Models
 from sitegen.config.publication import RESULTS
@@ -19,7 +20,7 @@ from sitegen.record.events import Event
 from sitegen.record.history import History
 from sitegen.record.snapshot import Snapshot
 from sitegen.record.store import Release
-from sitegen.site import assemble
+from sitegen.site import load
 
 HEADER = ("Model", "Score", "Rank", "Figures changed")
 EACH_MODEL = {
@@ -37,6 +38,8 @@ SENTENCES = {
     "disclosure": "Changed disclosure: {key} was {old}, and is {new}.",
     "method": "Changed method: {key} was {old}, and is {new}.",
     "setting": "Changed description: {key} was {old}, and is {new}.",
+    "series": "Series: was {old}, and is {new}.",
+    "requirement": "Requirement {key}: was {old}, and is {new}.",
     "new data": "New data: {old} of {new} source files are new or changed.",
     "less data": "Less data: there were {old} source files.",
     "replies": "Changed replies from developers.",
@@ -97,7 +100,7 @@ def _causes(event: Event) -> list[str]:
         return [EACH_MODEL[event.kind].format(model) for model in event.models]
     names = ", ".join(event.models)
     said = SENTENCES[event.kind].format(
-        key=".".join(event.key), old=_said(event.old), new=_said(event.new), models=names
+        key=".".join(event.key), old=_in_words(event.old), new=_in_words(event.new), models=names
     )
     if event.kind == "rules":
         said += " That moved intervals, and no score." if event.intervals else " That moved no score or interval."
@@ -105,12 +108,28 @@ def _causes(event: Event) -> list[str]:
     return [said]
 
 
-def _said(value: Any) -> str:
+def describe_terms(terms: Terms | None) -> str:
+    if terms is None:
+        return "dropped"
+    scope = ", ".join(
+        filter(None, [terms.axis, terms.label, *(f"{name} {level}" for name, level in terms.where.items())])
+    )
+    limit = f"at least {terms.at_least:g}" if terms.at_most is None else f"at most {terms.at_most:g}"
+    return f"{terms.measure} ({scope}) {limit}" if scope else f"{terms.measure} {limit}"
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, Terms):
+        return describe_terms(value)
     if isinstance(value, dict):
-        return ", ".join(f"{key}: {_said(each)}" for key, each in value.items() if each not in (None, "", [])) or "set"
+        return (
+            ", ".join(f"{key}: {_in_words(each)}" for key, each in value.items() if each not in (None, "", [])) or "set"
+        )
     if isinstance(value, list):
-        return "; ".join(map(_said, value)) or "none"
-    return "not declared" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+        return "; ".join(map(_in_words, value)) or "none"
+    if value is None:
+        return "not declared"
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def _arrow(before: str, after: str) -> str:
@@ -127,7 +146,8 @@ def _rank(standing: tuple[int | None, ...] | None) -> str:
 
 def _scores(side: Snapshot, id: str, registry: Models) -> tuple[dict[str, float], str, int]:
     """Each model's overall score, the unit and the decimals."""
-    table, parameters = side.table(id, "estimates"), side.table(id, "parameters")
+    table = side.table(id, "estimates")
+    parameters = side.table(id, "parameters")
     rows = () if table is None else table[changes.is_headline(table)].dropna(subset="value")[["model", "value"]].values
     ends = [0, 100] if parameters is None else list(parameters["value"][parameters["parameter"] == "scale"])
     display = options.Display(METHODS[side.boards[id].method].score_unit)
@@ -145,12 +165,14 @@ def _rows(before: Snapshot, after: Snapshot, id: str, registry: Models) -> Itera
     (was, old_unit, _), (now, unit, least) = (_scores(side, id, registry) for side in (before, after))
     ranks = [story.standings(side, id, registry) for side in (before, after)]
     for model in dict.fromkeys(map(registry.resolve, [*after.boards[id].models, *before.boards[id].models])):
-        one, other = was.get(model), now.get(model)
+        one = was.get(model)
+        other = now.get(model)
         moved = one is not None and other is not None and abs(one - other) > changes.ROUNDING
         digits = digits_to_tell(was[model], now[model], least) if moved else least
         score = _arrow(*("none" if v is None else number(v, digits) + u for v, u in ((one, old_unit), (other, unit))))
         rank = _arrow(*(_rank(side.get(model)) for side in ranks))
-        if (count := int((counts == model).sum())) or "→" in score + rank:
+        count = int((counts == model).sum())
+        if count or "→" in score + rank:
             own = after.boards[id].self_reported
             yield model + " (self-reported)" * (model in map(registry.resolve, own)), score, rank, str(count)
 
@@ -159,7 +181,8 @@ def _sections(before: Snapshot | None, after: Snapshot, registry: Models) -> Ite
     events = list(story.between(before, after, registry))
     for id in dict.fromkeys([*after.boards, *(before.boards if before else ())]):
         own = [event for event in events if event.benchmark == id]
-        causes, rows = [cause for event in own for cause in _causes(event)], []
+        causes = [cause for event in own for cause in _causes(event)]
+        rows = []
         if before and id in before.boards and id in after.boards:
             rows = list(_rows(before, after, id, registry))
         if any(row[-1] != "0" for row in rows) and not MOVES_FIGURES & {event.kind for event in own}:
@@ -169,10 +192,10 @@ def _sections(before: Snapshot | None, after: Snapshot, registry: Models) -> Ite
 
 
 def _advice(history: History) -> Iterator[str]:
-    for id, names in history.uncorrected.items():
-        yield f"A release needs a correction for {', '.join(names)} in {id}. Run: sitegen correct --reason TEXT"
+    for id, rest in history.unexplained.items():
+        yield f"A release needs a correction for {rest.subject} in {id}. Run: sitegen correct --reason TEXT"
     for fix in (each.correction for each in history.open_ended):
-        yield f"The correction of {fix.date} records no values, so until the next release it covers any further change."
+        yield f"The correction of {fix.date} records no values. Before a release, run: sitegen correct --reason TEXT"
 
 
 def _named(release: Release) -> str:
@@ -182,7 +205,8 @@ def _named(release: Release) -> str:
 def _between_releases(root: Path, since: str | None, until: str) -> Diff:
     """It reads no result file, so it works whatever state those are in."""
     settings.require_publication(root)
-    releases, registry = record.public_releases(root)[0], models.load(root / RESULTS)
+    releases, _ = record.public_releases(root)
+    registry = models.load(root / RESULTS)
     after = store.named(until, releases)
     before = store.named(since, releases) if since else [None, *releases][releases.index(after)]
     span = f"from {_named(before)} to {_named(after)}" if before else f"in {_named(after)}, the first"
@@ -193,8 +217,8 @@ def diff(root: Path, problems: Problems, since: str | None = None, until: str | 
     """From the last release to today's results, unless either end names a release."""
     if until:
         return _between_releases(root, since, until)
-    history = assemble.edition(root, problems).history
-    problems.found = [problem for problem in problems.found if problem.kind != record.UNCORRECTED]
+    history = load.edition(root, problems).history
+    problems.found = [problem for problem in problems.found if problem.kind not in record.AWAITING_CORRECTION]
     before = store.named(since, history.releases) if since else next(reversed(history.releases), None)
     sections = list(_sections(before, history.now, history.registry))
     return Diff(f"since {_named(before)}" if before else "", sections, list(_advice(history)))

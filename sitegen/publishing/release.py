@@ -1,20 +1,22 @@
 """Freezes a publication under releases/NAME, once and for good."""
 
+import datetime
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from sitegen.config import benchmark, corrections
+from sitegen.config import benchmark, corrections, settings
 from sitegen.config.publication import RESULTS
 from sitegen.errors import InputError, Problem, Problems
 from sitegen.findings.edition import Edition, Stamp
-from sitegen.record import conflicts, reused_names, store
+from sitegen.record import conflicts, store
 from sitegen.record import history as record
+from sitegen.record.history import History
 from sitegen.record.manifest import RELEASES, SHARED
-from sitegen.site import assemble, shared_files, swap
+from sitegen.site import build, load, output_folder, shared_files
 from sitegen.verify import verify
 
 NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,38}[A-Za-z0-9])?")
@@ -35,33 +37,58 @@ def _check_name(name: str, folder: Path) -> None:
             raise InputError(Problem("release exists", cause, "Choose another name.", f"{RELEASES}/{path.name}"))
 
 
-def _refusals(edition: Edition, date: str) -> Iterator[Problem]:
-    publication, history, file = edition.publication, edition.history, f"{RESULTS}/{corrections.FILE}"
-    if not edition.results:
-        yield Problem("nothing to release", "There is no benchmark, or only drafts.", "Add one with 'sitegen add'.")
-    if history.releases and date < (latest := history.releases[-1]).date:
+def _unexplained(history: History, date: str) -> Iterator[Problem]:
+    """A release closes the record of the one before it, so that record must be right."""
+    file = f"{RESULTS}/{corrections.FILE}"
+    if not history.releases:
+        return
+    latest = history.releases[-1]
+    if date < latest.date:
         cause = f"The date {date} is before that of the last release, {latest.name} of {latest.date}."
         yield Problem("bad date", cause, "Give a later --date.")
+    if history.unexplained:
+        moved = "; ".join(f"{rest.subject} in {id}" for id, rest in history.unexplained.items())
+        cause = f"Since the release {latest.name}, these have changed or gone, and no correction says why: {moved}."
+        fix = "See what moved with 'sitegen diff', and explain it with 'sitegen correct --reason TEXT'."
+        yield Problem("refused", cause, fix, file)
+    for entry in history.open_ended:
+        cause = (
+            f"The correction of {entry.correction.date} records no values, so its reason would stand for the changes "
+            f"to {', '.join(entry.models)} in {entry.correction.benchmark}."
+        )
+        yield Problem("refused", cause, "Record them with 'sitegen correct --reason TEXT', once per cause.", file)
+    last_day = max(date, datetime.date.today().isoformat())
+    for entry in history.amendments:
+        if entry.release is latest and entry.correction.date > last_day:
+            cause = f"A correction is dated {entry.correction.date}, which is after this release and still to come."
+            yield Problem("bad date", cause, "Correct its date.", file)
+
+
+def _refusals(edition: Edition, date: str, *, force: bool) -> Iterator[Problem]:
+    if not edition.results:
+        yield Problem("nothing to release", "There is no benchmark, or only drafts.", "Add one with 'sitegen add'.")
+    if date > datetime.date.today().isoformat() and not force:
+        cause = f"The date {date} is in the future, and no later release could be dated before it."
+        yield Problem("bad date", cause, "Correct --date, or add --force if the release is for that day.")
+    if not edition.publication.settings.base_url:
+        cause = "There is no 'site_url', so this release's citations and PDFs would for ever lack the site's address."
+        fix = "Set 'site_url'. If the site will never have an address, add --force."
+        yield Problem("no address", cause, fix, settings.FILE, warning=force)
     for id, result in edition.results.items():
-        if result.config.method.name != "reported" and conflicts.sponsors(publication, id) is None:
+        if result.config.method.recomputed and conflicts.sponsors(edition.publication, id) is None:
             fix = "Add 'sponsors:' with their names. 'sponsors: []' declares that nobody paid."
             yield Problem(
                 "funding", "Who paid for this benchmark is not declared.", fix, f"{RESULTS}/{id}/{benchmark.FILE}"
             )
-    for problem in reused_names.taken(history.releases, history.now, history.registry):
-        yield replace(problem, warning=False)
-    if history.uncorrected:
-        cause = f"Figures of the release {history.releases[-1].name} have changed or gone, and no correction says why."
-        fix = "See what moved with 'sitegen diff', and explain it with 'sitegen correct --reason TEXT'."
-        moved = "; ".join(f"{', '.join(models)} in {id}" for id, models in history.uncorrected.items())
-        yield Problem("refused", f"{cause} They are those of {moved}.", fix, file)
+    yield from _unexplained(edition.history, date)
 
 
 def _require_verified(name: str, files: Mapping[str, bytes]) -> None:
     """A release that fails would fail its site for ever."""
     with tempfile.TemporaryDirectory(prefix="sitegen-release-") as scratch:
         for place, data in files.items():
-            (path := Path(scratch, place)).parent.mkdir(parents=True, exist_ok=True)
+            path = Path(scratch, place)
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
         faults = verify.verify(Path(scratch, name), draw=False).problems
     if faults:
@@ -88,7 +115,8 @@ def _commit(root: Path, name: str, files: Mapping[str, bytes]) -> None:
         for place, data in files.items():
             top, _, address = place.partition("/")
             if top != SHARED:
-                (path := staging / "release" / address).parent.mkdir(parents=True, exist_ok=True)
+                path = staging / "release" / address
+                path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(data)
             elif not (folder / place).is_file() or (folder / place).read_bytes() != data:
                 _replace(folder / place, data, staging)
@@ -98,26 +126,30 @@ def _commit(root: Path, name: str, files: Mapping[str, bytes]) -> None:
         shutil.rmtree(staging, ignore_errors=True)
 
 
-def release(root: Path, stamp: Stamp, problems: Problems, without_address: Callable[[Problem], None]) -> Path:
-    """Gives the new folder. Warnings stay in `problems`. `without_address` may raise, to stop before freezing."""
-    name = stamp.name
-    with swap.lock(root):
-        _check_name(name, root / RELEASES)
-        edition = assemble.edition(root, problems)
-        problems.found = [
-            problem for problem in problems.found if problem.kind not in (record.UNCORRECTED, reused_names.TAKEN)
-        ]
-        problems.add(*_refusals(edition, stamp.date))
+def frozen_files(scored: load.ScoredPublication, stamp: Stamp, problems: Problems) -> dict[str, bytes]:
+    """The whole site as a release, by address."""
+    frozen = replace(scored, edition=replace(scored.edition, frozen=stamp))
+    with load.stopping(problems):
+        site = build.make_site(frozen, problems, load.Choices())
+    return {address: data for address, data in site.files.items() if isinstance(data, bytes)}
+
+
+def release(root: Path, stamp: Stamp, problems: Problems, *, force: bool = False) -> Path:
+    """Gives the new folder. Warnings stay in `problems`."""
+    with output_folder.lock(root):
+        _check_name(stamp.name, root / RELEASES)
+        with load.stopping(problems):
+            scored = load.score_publication(root, problems, load.Choices())
+        problems.found = [problem for problem in problems.found if problem.kind not in record.AWAITING_CORRECTION]
+        problems.add(*_refusals(scored.edition, stamp.date, force=force))
         problems.stop_on_errors()
-        if not (base_url := edition.publication.settings.base_url):
-            cause = "There is no 'site_url', so this release's citations and PDFs give addresses without a host."
-            fix = "Set 'site_url' to the site's address before you release, since a release never changes."
-            without_address(Problem("no address", cause, fix, "mkdocs.yml", warning=True))
-        files = shared_files.arrange(assemble.frozen_files(root, stamp, problems), base_url)
-        _require_verified(name, files)
+        files = shared_files.arrange(
+            frozen_files(scored, stamp, problems), scored.edition.publication.settings.base_url
+        )
+        _require_verified(stamp.name, files)
         try:
-            _commit(root, name, files)
+            _commit(root, stamp.name, files)
         except OSError as error:
             fix = "Free some space, or check the folder's permissions, and try again."
             raise InputError(Problem("cannot write", f"{error.strerror}.", fix, RELEASES)) from None
-    return root / RELEASES / name
+    return root / RELEASES / stamp.name

@@ -14,11 +14,11 @@ from sitegen.record.snapshot import Snapshot
 Kind = (
     Literal["benchmark added", "wave added", "benchmark removed"]
     | Literal["models added", "models removed", "models retired", "model renamed", "self-reported"]
-    | Literal["judges", "disclosure", "method", "setting", "new data", "less data"]
+    | Literal["judges", "disclosure", "method", "setting", "series", "requirement", "new data", "less data"]
     | Literal["replies", "runs", "description", "rules"]
 )
 # The keys of config.json that other events tell better.
-TOLD_ELSEWHERE = ("judges", "simulators", "run", "runs")
+TOLD_ELSEWHERE = ("judges", "simulators", "run", "runs", "requirements")
 
 
 @dataclass(frozen=True)
@@ -46,20 +46,41 @@ def _differences(old: Any, new: Any, path: tuple[str, ...]) -> Iterator[tuple[tu
         yield path, old, new
 
 
+def _kind_of_setting(key: str) -> Kind:
+    special: dict[str, Kind] = {
+        "withhold": "disclosure",
+        "series": "series",
+        "accept": "description",
+        "data_by": "description",
+    }
+    return special.get(key, "setting" if key in shipped_config.IDENTITY else "method")
+
+
+def _requirements(before: Snapshot, after: Snapshot, id: str) -> Iterator[Event]:
+    """`old` is None for one that is new, and `new` for one that was dropped."""
+    old = before.requirements(id)
+    new = after.requirements(id)
+    if old is None or new is None:
+        return
+    for name in dict.fromkeys([*old, *new]):
+        if old.get(name) != new.get(name):
+            yield Event("requirement", id, key=(name,), old=old.get(name), new=new.get(name))
+
+
 def _configuration(before: Snapshot, after: Snapshot, id: str) -> Iterator[Event]:
-    if not (old := before.config(id)) or not (new := after.config(id)):
+    old = before.config(id)
+    new = after.config(id)
+    if not old or not new:
         return
     # A setting that one side withholds cannot be compared.
     hidden = {name for side in (old, new) for name in side.benchmark.get("withhold", ())}
     was, now = (shipped_config.without(side.benchmark, hidden) for side in (old, new))
     for key, one, other in _differences(was, now, ()):
         # A later sitegen may ship a setting that an earlier one left out.
-        newly_shipped = one is None and old.sitegen != new.sitegen and (hidden or other in ([], {}))
+        is_upgrade = (old.sitegen, old.rules) != (new.sitegen, new.rules)
+        newly_shipped = one is None and is_upgrade and (hidden or other in ([], {}))
         if key[0] not in TOLD_ELSEWHERE and not newly_shipped:
-            kind: Kind = (
-                "disclosure" if key[0] == "withhold" else "setting" if key[0] in shipped_config.IDENTITY else "method"
-            )
-            yield Event(kind, id, (), key, one, other)
+            yield Event(_kind_of_setting(key[0]), id, (), key, one, other)
     earlier, later = ({source.sha256 for source in side.sources} for side in (old, new))
     if later - earlier:
         yield Event("new data", id, old=len(later - earlier), new=len(later))
@@ -82,7 +103,9 @@ def _facts(facts: Declared, common: list[str]) -> dict[str, Any]:
 
 
 def disclosures(before: Snapshot, after: Snapshot, id: str) -> Iterator[Event]:
-    if not (old := before.disclosed(id)) or not (new := after.disclosed(id)):
+    old = before.disclosed(id)
+    new = after.disclosed(id)
+    if not old or not new:
         return
     earlier, later = ({*side.models, *(side.judges or ()), *(side.simulators or ())} for side in (old, new))
     common = sorted(earlier & later)
@@ -92,7 +115,8 @@ def disclosures(before: Snapshot, after: Snapshot, id: str) -> Iterator[Event]:
 
 def standings(snapshot: Snapshot, id: str, registry: Models) -> dict[str, tuple[int | None, ...]]:
     """Each model's rank, and the best and worst that the evidence allows."""
-    if (table := snapshot.table(id, "ranks")) is None:
+    table = snapshot.table(id, "ranks")
+    if table is None:
         return {}
     rows = table[changes.is_headline(table)][["model", "rank", "best", "worst"]].to_numpy(object)
     return {registry.resolve(model): tuple(None if pd.isna(n) else int(n) for n in rest) for model, *rest in rows}
@@ -102,7 +126,8 @@ def _rules(before: Snapshot, after: Snapshot, id: str, registry: Models) -> Iter
     if before.rules == after.rules or after.boards[id].method == "reported":
         return
     old, new = (side.table(id, "estimates") for side in (before, after))
-    intervals, ranks = False, list[str]()
+    intervals = False
+    ranks: list[str] = []
     if old is not None and new is not None:
         moved = changes.moved(old, new, registry.resolve)
         real = changes.Baseline(old, before.rules, registry.resolve).against(new, after.rules)
@@ -115,7 +140,8 @@ def _rules(before: Snapshot, after: Snapshot, id: str, registry: Models) -> Iter
 
 
 def _models(before: Snapshot, after: Snapshot, id: str, registry: Models) -> Iterator[Event]:
-    old, new = before.boards[id], after.boards[id]
+    old = before.boards[id]
+    new = after.boards[id]
     was, now = ({registry.resolve(model): model for model in side.models} for side in (old, new))
     left = [model for model in was if model not in now]
     retired = [model for model in was if was[model] not in old.retired and now.get(model) in new.retired]
@@ -149,6 +175,7 @@ def between(before: Snapshot | None, after: Snapshot, registry: Models) -> Itera
         yield from _models(before, after, id, registry)
         yield from _rules(before, after, id, registry)
         yield from _configuration(before, after, id)
+        yield from _requirements(before, after, id)
         yield from disclosures(before, after, id)
         said = before.boards[id].says
         parts: tuple[Kind, ...] = ("replies", "runs", "description")

@@ -24,6 +24,9 @@ from sitegen.record.snapshot import Snapshot
 from sitegen.record.store import Release
 
 UNCORRECTED = "needs a correction"
+OPEN_ENDED = "open-ended correction"
+# The warnings that `diff`, `correct` and `release` put in their own words.
+AWAITING_CORRECTION = (UNCORRECTED, OPEN_ENDED)
 
 
 class Remark(Stored):
@@ -53,6 +56,8 @@ class Standing(Stored):
     withdrawals: list[Remark] = Field(default=[])
     unexplained: list[str] = Field(default=[])
     """The models whose released figures have changed, with no reason given."""
+    moved_requirements: list[str] = Field(default=[])
+    """The released requirements that have been changed or dropped, with no reason given."""
     first_released: dict[str, Dated] = Field(default={})
     """For each model that a release has shown on this board, the first such release."""
     unchanged_since: Dated | None = None
@@ -95,31 +100,35 @@ class History:
     @property
     def open_ended(self) -> list[Amendment]:
         """The entries that explain changes but record no values, and that no release has closed."""
-        return [e for e in self.amendments if e.models and not (e.correction.changes or e.successor)]
+        return [each for each in self.amendments if each.covers_unrecorded_changes and not each.successor]
 
     def citable(self, benchmark_id: str) -> Release | None:
         return self.releases[-1] if benchmark_id in self.unchanged else None
 
-    def _correcting(self, benchmark_id: str) -> list[Amendment]:
-        return [e for e in self.amendments if e.correction.benchmark == benchmark_id and not e.is_withdrawal]
-
     def corrections_for(self, benchmark_id: str, model: str | None = None) -> list[Correction]:
-        return [each.correction for each in self._correcting(benchmark_id) if model is None or model in each.models]
+        own = [each for each in self.amendments if each.corrects(benchmark_id)]
+        return [each.correction for each in own if model is None or model in each.models_in(benchmark_id)]
 
     def about(self, benchmark_id: str) -> Standing:
         def remark(each: Amendment) -> Remark:
             fix = each.correction
             return Remark(
-                date=fix.date, release=fix.release, reason=fix.reason, anchor=each.anchor, models=[*each.models]
+                date=fix.date,
+                release=fix.release,
+                reason=fix.reason,
+                anchor=each.anchor,
+                models=each.models_in(benchmark_id),
             )
 
-        page, citable = f"benchmarks/{benchmark_id}/index.html", self.citable(benchmark_id)
+        citable = self.citable(benchmark_id)
+        unexplained = self.unexplained.get(benchmark_id)
         return Standing(
             citable=citable.frozen if citable else None,
-            releases=[release.frozen for release in reversed(self.releases) if release.holds(page)],
-            corrections=list(map(remark, self._correcting(benchmark_id))),
+            releases=self.versions(f"benchmarks/{benchmark_id}/"),
+            corrections=[remark(each) for each in self.amendments if each.corrects(benchmark_id)],
             withdrawals=[remark(e) for e in self.amendments if e.is_withdrawal and e.takes_from(benchmark_id)],
-            unexplained=self.uncorrected.get(benchmark_id, []),
+            unexplained=unexplained.models if unexplained else [],
+            moved_requirements=list(unexplained.requirements) if unexplained else [],
             first_released=self._first_released(benchmark_id),
             unchanged_since=self._unchanged_since(benchmark_id),
         )
@@ -181,7 +190,9 @@ def _faults(fix: Correction, releases: list[Release], registry: Models) -> Itera
             continue
         if given in withdrawals.SHOWING and not fix.benchmark:
             yield "withdraw", f"The entry does not say whose {given} to withdraw.", "Add 'benchmark:' with its id."
-        else:
+        elif given == manifest.FILE:
+            yield "withdraw", "A release cannot do without its manifest.", "Run 'sitegen withdraw TEXT --reason WHY'."
+        elif not release.manifest.redacted_from:
             yield "withdraw", f"The release has no file {given!r} to withdraw.", suggest(given, release.files)
 
 
@@ -189,12 +200,14 @@ def derive(releases: list[Release], now: Snapshot, fixes: list[Correction], regi
     """Raises Misfit for a correction that does not fit the releases."""
     faults = [(at, *fault) for at, fix in enumerate(fixes) for fault in _faults(fix, releases, registry)]
     withdrawn = withdrawals.withdraw(releases, fixes)
-    settled, unexplained = list[Amendment](), dict[str, Unexplained]()
+    settled: list[Amendment] = []
+    unexplained: dict[str, Unexplained] = {}
     if releases and not faults:
         settled, unexplained = amendments.settle(releases, now, fixes, registry)
     cause = "Its old values are not those of the release, or of the correction before it."
     advice = "Restore the entries from version control, or remove this one and run 'sitegen correct' again."
-    if faults := faults + [(at, "changes", cause, advice) for at, each in enumerate(settled) if each.stale]:
+    faults += [(at, "changes", cause, advice) for at, each in enumerate(settled) if each.stale]
+    if faults:
         raise Misfit(faults)
     return History(now, registry, releases, sorted(settled, key=lambda e: e.correction.date), unexplained, withdrawn)
 
@@ -207,27 +220,27 @@ class Misfit(InputError):
         self.faults = faults
 
 
-def _warning(latest: Release, benchmark_id: str, models: list[str]) -> Problem:
-    named = ", ".join(models[:5]) + (f" and {len(models) - 5} more" if len(models) > 5 else "")
-    cause = f"Since the release {latest.name}, the figures of {named} have changed or gone, and no correction says why."
+def _warning(latest: Release, benchmark_id: str, rest: Unexplained) -> Problem:
+    cause = f"Since the release {latest.name}, {rest.subject} changed or went, and no correction says why."
     fix = "See what moved with 'sitegen diff', and explain it with 'sitegen correct --reason TEXT'."
     return Problem(UNCORRECTED, cause, fix, f"{RESULTS}/{benchmark_id}", warning=True)
 
 
 def _open_ended(publication: Publication, history: History) -> Iterator[Problem]:
-    for entry in (entry for entry in history.open_ended if entry.moved is not None and len(entry.moved)):
+    for entry in history.open_ended:
         at = ("corrections", publication.corrections.index(entry.correction))
         cause = (
-            f"The entry of {entry.correction.date} records no values, so its reason is given for every change to "
-            f"{', '.join(entry.models)} in {entry.correction.benchmark}, and for any more until the next release."
+            f"The entry of {entry.correction.date} records no values, so the site cannot say that its reason explains "
+            f"the changes to {', '.join(entry.models)} in {entry.correction.benchmark}. 'release' refuses it."
         )
-        fix = "Remove it, and run 'sitegen correct --reason TEXT' once per cause."
-        yield publication.problem(corrections.FILE, at, "open-ended correction", cause, fix, warning=True)
+        fix = "Run 'sitegen correct --reason TEXT' once per cause."
+        yield publication.problem(corrections.FILE, at, OPEN_ENDED, cause, fix, warning=True)
 
 
 def load(publication: Publication, now: Snapshot, problems: Problems) -> History:
     """A damaged record is reported in `problems`, and nothing is read from it."""
-    before, nothing = len(problems.errors), History(now, publication.models)
+    before = len(problems.errors)
+    nothing = History(now, publication.models)
     releases = store.releases(publication.root, problems)
     withdrawals.withdraw(releases, publication.corrections)
     problems.add(*store.damage(publication.root, releases))
@@ -239,15 +252,16 @@ def load(publication: Publication, now: Snapshot, problems: Problems) -> History
         for at, key, cause, fix in misfit.faults:
             problems.add(publication.problem(corrections.FILE, ("corrections", at, key), "bad correction", cause, fix))
         return nothing
-    problems.add(*(_warning(releases[-1], id, models) for id, models in history.uncorrected.items()))
+    problems.add(*(_warning(releases[-1], id, rest) for id, rest in history.unexplained.items()))
     problems.add(*_open_ended(publication, history), *reused_names.taken(releases, now, publication.models))
-    problems.add(*withdrawals.warnings(releases, now, history.leaked))
+    problems.add(*withdrawals.warnings(releases, publication.corrections, history.leaked))
     return history
 
 
 def public_releases(root: Path) -> tuple[list[Release], dict[str, Withdrawal]]:
     """A publication's releases and what was withdrawn from them, without its results. Raises InputError."""
-    releases = store.releases(root, problems := Problems())
+    problems = Problems()
+    releases = store.releases(root, problems)
     withdrawn = withdrawals.withdraw(releases, corrections.load(root / RESULTS))
     problems.add(*store.damage(root, releases))
     problems.stop_on_errors()

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -47,6 +48,7 @@ class Holding(Stored):
     date: Date | None = None
     series: str | None = None
     withhold: list[str] = Field(default=[])
+    hide_ids: bool = False
     retired: list[str] = Field(default=[])
     self_reported: list[str] = Field(default=[])
     says: dict[str, str] = Field(default={})
@@ -80,6 +82,7 @@ class Manifest(Stored):
     rules: int
     made_with: dict[str, str] = {}
     """A hash of the code that made the pages, and the versions of the libraries. sitegen 1 wrote none."""
+    language: str = "en"
     release: Frozen | None = None
     benchmarks: dict[Segment, Holding]
     files: dict[Address, Digest]
@@ -93,6 +96,14 @@ class Manifest(Stored):
     """In an export: the site that its own pages point to."""
     corrected: list[Corrected] | None = None
     """In an export: the corrections that had been published when it was made."""
+    redacted_from: Digest | None = None
+    """In a release from whose manifest words were withdrawn: the sha256 that the manifest had when it was frozen."""
+
+    @property
+    def release_names(self) -> list[str]:
+        """In a site or an export: the releases within it."""
+        matches = (re.fullmatch(rf"{RELEASES}/([^/]+)/{re.escape(FILE)}", address) for address in self.files)
+        return [match[1] for match in matches if match]
 
     def place(self, address: str) -> str:
         """Where a release keeps a file, from the folder of releases."""
@@ -135,7 +146,8 @@ def digest_of(path: Path) -> str:
 
 def listing(folder: Path) -> set[str]:
     """The addresses that a manifest must cover: every file and link but dotfiles."""
-    found, waiting = set(), [(folder, "")]
+    found = set()
+    waiting = [(folder, "")]
     while waiting:
         parent, prefix = waiting.pop()
         for path in parent.iterdir():

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from sitegen.config.benchmark import Benchmark
+from sitegen.config.corrections import Terms
 from sitegen.config.models import Models
 from sitegen.config.settings import Settings
 from sitegen.record import disclosures, manifest, shipped_config
@@ -18,7 +19,17 @@ from sitegen.scoring import csvfile
 
 S = TypeVar("S", bound=Stored)
 # The keys of benchmark.yml that are private, are shown by no released page, or stand in config.json.
-UNSAID = {"sources", "rater_key", "evidence", "draft", "withhold", "sponsors", "simulators", "private_files"}
+UNSAID = {
+    "sources",
+    "rater_key",
+    "evidence",
+    "draft",
+    "withhold",
+    "sponsors",
+    "simulators",
+    "private_files",
+    "hide_ids",
+}
 
 
 @dataclass(frozen=True)
@@ -42,10 +53,21 @@ class Snapshot:
         return None if data is None else csvfile.read(name, data)
 
     def _parsed(self, kind: type[S], address: str) -> S | None:
-        return None if (data := self.read(address)) is None else manifest.parse(kind, data, address)
+        data = self.read(address)
+        return None if data is None else manifest.parse(kind, data, address)
 
     def config(self, benchmark_id: str) -> Resolved | None:
         return self._parsed(Resolved, f"data/{benchmark_id}/{shipped_config.FILE}")
+
+    def requirements(self, benchmark_id: str) -> dict[str, Terms] | None:
+        """None where the benchmark or its configuration is not there."""
+        config = self.config(benchmark_id)
+        if config is None:
+            return None
+        return {
+            name: Terms.model_validate({key: value for key, value in given.items() if key in Terms.model_fields})
+            for name, given in config.benchmark.get("requirements", {}).items()
+        }
 
     def disclosed(self, benchmark_id: str) -> Declared | None:
         return self._parsed(Declared, f"data/{benchmark_id}/{disclosures.FILE}")
@@ -53,7 +75,8 @@ class Snapshot:
     def board(self, benchmark_id: str) -> Holding:
         """With what a manifest of sitegen 1 leaves to config.json."""
         board = self.boards[benchmark_id]
-        if board.says or not (config := self.config(benchmark_id)):
+        config = None if board.says else self.config(benchmark_id)
+        if not config:
             return board
         kept = {key: config.benchmark[key] for key in ("date", "series", "withhold") if key in config.benchmark}
         return Holding.model_validate(board.model_dump() | kept)
@@ -99,6 +122,7 @@ def holding(config: Benchmark, models: Iterable[str], registry: Models, settings
         date=config.date,
         series=config.series,
         withhold=list(config.withhold),
+        hide_ids=config.hide_ids,
         retired=[key for key, model in entries.items() if model.retired],
         self_reported=list(filter(self_reported, entries)),
         says={part: _digest(value) for part, value in parts.items()},
@@ -108,7 +132,8 @@ def holding(config: Benchmark, models: Iterable[str], registry: Models, settings
 def _same_board(one: Snapshot, other: Snapshot, id: str) -> bool:
     if one.boards.get(id) != other.boards.get(id) or one.tables(id) != other.tables(id):
         return False
-    first, second = one.config(id), other.config(id)
+    first = one.config(id)
+    second = other.config(id)
     same_settings = first is not None and second is not None and first.benchmark == second.benchmark
     return same_settings and one.disclosed(id) == other.disclosed(id)
 

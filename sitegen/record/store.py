@@ -45,6 +45,11 @@ class Release(Snapshot):
         return self.frozen.name
 
     @property
+    def first_digest(self) -> str:
+        """The hash of the manifest as it was frozen, which a withdrawal of words from it does not change."""
+        return self.manifest.redacted_from or self.digest
+
+    @property
     def date(self) -> str:
         return self.frozen.date
 
@@ -55,7 +60,8 @@ class Release(Snapshot):
 
 
 def _open(name: str, read: Read) -> Release:
-    data, shown = read(f"{name}/{manifest.FILE}"), f"{RELEASES}/{name}/{manifest.FILE}"
+    data = read(f"{name}/{manifest.FILE}")
+    shown = f"{RELEASES}/{name}/{manifest.FILE}"
     found = manifest.parse(Manifest, data, shown)
     if not found.release or found.release.name != name:
         raise InputError(Problem("release changed", "The release was frozen under another name.", RESTORE, shown))
@@ -76,7 +82,8 @@ def opened(names: Iterable[str], read: Read) -> list[Release]:
 
 
 def _on_disk(folder: Path) -> Release:
-    if folder.is_symlink() or (path := folder / manifest.FILE).is_symlink() or not path.is_file():
+    path = folder / manifest.FILE
+    if folder.is_symlink() or path.is_symlink() or not path.is_file():
         fix = f"Restore the release from version control, or move the folder out of {RELEASES}/."
         shown = f"{RELEASES}/{folder.name}/{manifest.FILE}"
         raise InputError(Problem("release changed", "A release needs its manifest, as a plain file.", fix, shown))
@@ -84,7 +91,8 @@ def _on_disk(folder: Path) -> Release:
 
 
 def _against_index(store: Path, releases: list[Release], folders: set[str]) -> Iterator[Problem]:
-    path, shown = store / INDEX, f"{RELEASES}/{INDEX}"
+    path = store / INDEX
+    shown = f"{RELEASES}/{INDEX}"
     index = manifest.parse(Index, path.read_bytes(), shown) if path.is_file() else Index()
     recorded = {entry.name: entry.manifest for entry in index.releases}
     for name in sorted(recorded.keys() - folders):
@@ -98,7 +106,8 @@ def _against_index(store: Path, releases: list[Release], folders: set[str]) -> I
 
 def releases(root: Path, problems: Problems) -> list[Release]:
     """Oldest first."""
-    store, found = root / RELEASES, []
+    store = root / RELEASES
+    found = []
     folders = sorted(path for path in store.glob("[!.]*") if path.is_dir() and path.name != SHARED)
     for folder in folders:
         with problems.collecting():
@@ -109,7 +118,8 @@ def releases(root: Path, problems: Problems) -> list[Release]:
 
 
 def named(name: str, found: list[Release]) -> Release:
-    if not (release := next((each for each in found if each.name == name), None)):
+    release = next((each for each in found if each.name == name), None)
+    if not release:
         fix = suggest(name, [each.name for each in found]) or "Freeze one with 'sitegen release NAME'."
         raise InputError(Problem("no such release", f"There is no release {name!r}.", fix))
     return release
@@ -137,7 +147,8 @@ def damage(root: Path, found: list[Release]) -> Iterator[Problem]:
     for release in found:
         for address, expected in release.manifest.files.items():
             place = release.manifest.place(address)
-            if address not in release.withdrawn and (cause := fault(place, expected)):
+            cause = "" if address in release.withdrawn else fault(place, expected)
+            if cause:
                 yield Problem("release changed", cause, RESTORE, f"{RELEASES}/{place}")
         own = release.manifest.files.keys() - release.manifest.shared.keys()
         for address in sorted(manifest.listing(store / release.name) - own):

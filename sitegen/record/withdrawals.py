@@ -1,15 +1,14 @@
 """Released files that were taken down after a leak, and those that should be."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from sitegen.config import corrections
 from sitegen.config.corrections import Correction
 from sitegen.config.publication import RESULTS
-from sitegen.errors import Problem
+from sitegen.errors import Problem, listed
 from sitegen.record import shipped_config
-from sitegen.record.manifest import INPUTS, RELEASES, Withdrawal
-from sitegen.record.snapshot import Snapshot
+from sitegen.record.manifest import INPUTS, RELEASES, Holding, Withdrawal
 from sitegen.record.store import Release
 
 JUDGMENTS = re.compile(r"data/([^/]+)/judgments-\d+\.csv\.gz")
@@ -17,17 +16,16 @@ ROWS = (
     r"data/ID/(judgments-\d+\.csv\.gz|(items|example|reading)\.csv|charts/example\.\w+)"
     r"|benchmarks/ID/(methodology|evidence)/.*|reports/ID/report\.pdf"
 )
+# From rules 3 on, the list of what a model should fix gives the ids of conversations.
+IDS_AMONG_FAILURES = r"data/ID/failures\.csv|benchmarks/ID/models/.*|reports/ID/briefs/.*"
+# The rates of the labels, beside the scores, give the weights away.
+LABELS = (
+    r"data/ID/(?!(ranks|comparisons|coverage|conflicts|disclosures)\.).*|reports/ID/.*|benchmarks/ID/(?!citation\.).*"
+)
 # The files that show each thing that a benchmark can withhold. They go by address, since a leaked file is deleted.
-SHOWING = {
-    "rows": ROWS,
-    "clusters": ROWS,
-    "weights": rf"{ROWS}|data/ID/(parameters\.csv|config\.json|charts/parameters\.\w+)",
-    "labels": r"data/ID/(?!(ranks|comparisons|coverage|conflicts|disclosures)\.).*|reports/ID/.*"
-    r"|benchmarks/ID/(?!citation\.).*",
-}
+SHOWING = {"rows": ROWS, "clusters": ROWS, "weights": LABELS, "labels": LABELS}
 # Where sitegen's own files are. Many of them are rightly the same from one release to the next.
 GENERATED = ("data/", "benchmarks/", "reports/", "models/", "suites/", "assets/", INPUTS)
-NAMED_IN_A_WARNING = 12
 
 
 def _is_file_per_item(release: Release, id: str) -> bool:
@@ -45,12 +43,18 @@ def _is_file_per_item(release: Release, id: str) -> bool:
 def showing(release: Release, id: str, what: str) -> list[str]:
     if id not in release.boards:
         return []
-    pattern = SHOWING[what] + r"|data/ID/config\.json" * _is_file_per_item(release, id)
+    pattern = SHOWING[what]
+    if release.rules >= 3:
+        pattern += f"|{IDS_AMONG_FAILURES}"
+    if _is_file_per_item(release, id):
+        pattern += r"|data/ID/config\.json"
     return list(filter(re.compile(pattern.replace("ID", re.escape(id))).fullmatch, release.files))
 
 
 def named(release: Release, given: str, benchmark_id: str | None) -> list[str]:
     """The files that one entry under `withdraw` names: a file or a folder, as the release or the site addresses it."""
+    if given in release.files and given not in SHOWING:
+        return [given]
     name = given.strip("/").removeprefix(f"{RELEASES}/")
     found = [
         address
@@ -62,18 +66,29 @@ def named(release: Release, given: str, benchmark_id: str | None) -> list[str]:
     return found + (showing(release, benchmark_id, given) if benchmark_id and given in SHOWING else [])
 
 
+def pictures_of(addresses: Collection[str]) -> set[str]:
+    """Where a picture that was drawn from one of these files would be: a chart's PNG, or a page's link preview."""
+    charts = {f"{address.removesuffix('.svg')}.png" for address in addresses if address.endswith(".svg")}
+    return charts | {
+        f"{address.removesuffix('index.html')}card.png" for address in addresses if address.endswith("index.html")
+    }
+
+
 def taken_down(release: Release, fix: Correction) -> list[str]:
-    """What the pages were made from goes with any file that may have shown its words."""
+    """A picture goes with what it was drawn from, and what the pages were made from goes with any of them."""
     found = {address for given in fix.withdraw for address in named(release, given, fix.benchmark)}
+    found |= pictures_of(found) & release.files.keys()
     worded = INPUTS in release.files and any(address.endswith((".html", ".pdf", ".json")) for address in found)
     return sorted(found | {INPUTS} if worded else found)
 
 
 def withdraw(releases: list[Release], fixes: list[Correction]) -> dict[str, Withdrawal]:
     """Marks the releases. A shared file has one address, so it goes from every release that holds it."""
-    by_name, places = {release.name: release for release in releases}, dict[str, Withdrawal]()
+    by_name = {release.name: release for release in releases}
+    places: dict[str, Withdrawal] = {}
     for fix in sorted(fixes, key=lambda fix: fix.date):
-        if release := by_name.get(fix.release):
+        release = by_name.get(fix.release)
+        if release:
             for address in taken_down(release, fix):
                 record = Withdrawal(sha256=release.files[address], date=fix.date)
                 places.setdefault(release.manifest.place(address), record)
@@ -102,29 +117,61 @@ def repeats(leaked: Mapping[str, str | None], address: str, digest: str) -> bool
     return digest in leaked and leaked[digest] in (None, address)
 
 
-def _public(release: Release, now: Snapshot, id: str) -> Iterator[Problem]:
-    kept_back = set(release.board(id).withhold)
-    kept_back |= {"rows", "clusters"} if kept_back - {"clusters"} else set()
-    newly = [what for what in (now.boards[id].withhold if id in now.boards else ()) if what not in kept_back]
-    if newly:
-        cause = f"The {' and '.join(newly)} are withheld now, but the release {release.name} still shows them"
-    elif any((match := JUDGMENTS.fullmatch(address)) and match[1] == id for address in release.withdrawn):
-        newly, cause = ["rows"], f"The judgments were withdrawn, but the release {release.name} still shows their ids"
-    if files := sorted({a for what in newly for a in showing(release, id, what)} - release.withdrawn):
-        rest = len(files) - NAMED_IN_A_WARNING
-        listed = ", ".join(files[:NAMED_IN_A_WARNING]) + f" and {rest:,} more" * (rest > 0)
-        entry = f"'release: {release.name}', 'benchmark: {id}' and 'withdraw: [{', '.join(newly)}]'"
-        fix = f"To take these files down, add an entry to {corrections.FILE} with {entry}."
-        yield Problem("still public", f"{cause}. Still public: {listed}.", fix, f"{RESULTS}/{id}", warning=True)
+def _entry(release: Release, id: str, what: list[str]) -> str:
+    entry = f"{{date: DAY, release: '{release.name}', benchmark: {id}, withdraw: [{', '.join(what)}], reason: WHY}}"
+    return f"To take them down, add this under 'corrections:' in {RESULTS}/{corrections.FILE}: - {entry}"
 
 
-def warnings(releases: list[Release], now: Snapshot, leaked: Mapping[str, str | None]) -> Iterator[Problem]:
-    """Each lasts for as long as its files are public."""
+def _still_shown(release: Release, id: str, what: list[str]) -> list[str]:
+    return sorted({address for each in what for address in showing(release, id, each)} - release.withdrawn)
+
+
+def _withheld(board: Holding) -> list[str]:
+    return list(dict.fromkeys([*board.withhold, *(["clusters"] if board.hide_ids else [])]))
+
+
+def _weights_from_rates(release: Release, id: str) -> Iterator[Problem]:
+    """Before rules 3, a board that withheld its weights still published how often each label was given."""
+    if release.boards[id].method == "severity" and release.holds(f"data/{id}/estimates.csv"):
+        cause = (
+            f"The release {release.name} gives each label's rate, from which the withheld weights can be worked out."
+        )
+        yield Problem("still public", cause, _entry(release, id, ["weights"]), f"{RESULTS}/{id}", warning=True)
+
+
+def still_public(releases: list[Release], id: str, now: Holding) -> Iterator[Problem]:
+    """A stop for each release that shows what a benchmark now withholds."""
+    for release in releases:
+        if id not in release.boards:
+            continue
+        hidden = set(_withheld(release.board(id)))
+        if release.rules < 3 and "weights" in hidden and "weights" in now.withhold and "labels" not in hidden:
+            yield from _weights_from_rates(release, id)
+        if "labels" in hidden:
+            hidden.add("weights")
+        if hidden & {"rows", "weights"}:
+            hidden |= {"rows", "clusters"}
+        newly = [what for what in _withheld(now) if what not in hidden]
+        if _still_shown(release, id, newly):
+            cause = f"The {' and '.join(newly)} are withheld now, but the release {release.name} still shows them."
+            yield Problem("still public", cause, _entry(release, id, newly), f"{RESULTS}/{id}", stop=True)
+
+
+def warnings(releases: list[Release], fixes: list[Correction], leaked: Mapping[str, str | None]) -> Iterator[Problem]:
+    """Of a withdrawal by hand that may have missed a file. Each lasts for as long as its files are public."""
     for release in releases:
         for address, digest in release.files.items() if leaked else ():
             if repeats(leaked, address, digest) and address not in release.withdrawn:
-                cause, shown = "This file is the same as one that was withdrawn.", release.manifest.place(address)
-                fix = f"Withdraw it too, in a correction of the release {release.name}."
-                yield Problem("copy of a withdrawn file", cause, fix, f"{RELEASES}/{shown}", warning=True)
-        for id in release.boards:
-            yield from _public(release, now, id)
+                cause = "This file is the same as one that was withdrawn."
+                fix = "Run 'sitegen withdraw TEXT --reason WHY', which finds every copy."
+                shown = f"{RELEASES}/{release.manifest.place(address)}"
+                yield Problem("copy of a withdrawn file", cause, fix, shown, warning=True)
+        by_hand = [fix for fix in fixes if fix.release == release.name and not fix.searched]
+        matches = [JUDGMENTS.fullmatch(address) for fix in by_hand for address in taken_down(release, fix)]
+        for id in sorted({match[1] for match in matches if match}):
+            files = _still_shown(release, id, ["rows"])
+            if files:
+                cause = (
+                    f"The judgments were withdrawn, but the release {release.name} shows their ids in {listed(files)}."
+                )
+                yield Problem("still public", cause, _entry(release, id, ["rows"]), f"{RESULTS}/{id}", warning=True)

@@ -1,95 +1,114 @@
-"""Builds, checks and reports on a publication."""
+"""Builds, checks and reports on a publication. `make_site` is the whole way from scored benchmarks to files."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from sitegen.compose.site import Site
 from sitegen.config import settings
 from sitegen.errors import Problems
 from sitegen.findings.edition import Edition
 from sitegen.pages import making
-from sitegen.site import swap, theme
-from sitegen.site.assemble import FOLDERS, Assembly, Choices, stopping
+from sitegen.record import history
+from sitegen.site import links, manifests, output_folder, own_files, theme
+from sitegen.site.cache import own_templates_key
+from sitegen.site.drawing import Drawer
 from sitegen.site.files import SiteFiles
+from sitegen.site.load import FOLDERS, Choices, ScoredPublication, score_publication, stopping
+from sitegen.site.page_cache import PageCache
 
-__all__ = ["Choices", "build", "check", "report"]
 
+def make_site(scored: ScoredPublication, problems: Problems, choices: Choices, *, draw: bool = True) -> SiteFiles:
+    """Every file of the site, or of a release if the edition is frozen. Without `draw`, pictures and PDFs are empty."""
+    edition = scored.edition
+    base_path = edition.publication.settings.base_path
+    files = SiteFiles()
+    evidence_links = links.Links()
 
-def _site(assembly: Assembly, *, slow_files: bool) -> SiteFiles:
-    with assembly.running(eager=slow_files) as runner:
-        output = assembly.output()
-        assembly.progress("Applying the theme")
-        themed = theme.themed(assembly.edition, output.pages, assembly.problems)
+    with Drawer(scored.cache, choices.progress, own_templates_key(edition.publication.root)) as drawer:
+        choices.progress("Writing pages")
+        site = Site(edition, drawer.start) if draw else Site(edition)
+        page_cache = PageCache(site, scored.benchmarks, drawer)
+        output = page_cache.pages()
+        problems.add(*making.undrawn(site))
+        own_pages = {f"{page.address}index.html" for page in output.pages if page.template in site.templates.own}
+
+        choices.progress("Applying the theme")
+        files.add(theme.documents(site, output, problems))
+        files.add(output.files)
         # A large site's pages take room that its evidence can use.
         output.pages.clear()
-        evidence = assembly.evidence()
-        slow = runner.files(output.jobs) if slow_files else {job.address: b"" for job in output.jobs}
-    # A file in the content folder may stand in for one of the theme's, such as its icon.
-    themed = {a: data for a, data in themed.items() if not (a.startswith("assets/") and a in output.files)}
-    return assembly.site([themed, output.files, slow], evidence)
+        page_links = links.found_in(files.files, base_path)
+
+        if not edition.frozen:
+            for id in scored.benchmarks:
+                evidence = page_cache.evidence(id)
+                files.add(evidence.files, evidence.notes["hashes"])
+                evidence_links |= evidence.notes["links"]
+
+        files.add(drawer.finish(output.jobs) if draw else {job.address: b"" for job in output.jobs})
+
+    for benchmark in scored.benchmarks.values():
+        files.add(benchmark.files)
+    if not edition.frozen:
+        # Their links are not checked: a release cannot be mended when the live site moves on.
+        files.add(history.files(edition.publication, edition.history))
+    files.add(manifests.site_files(edition, files.hashes))
+
+    choices.progress("Checking links")
+    checked = links.to_check(evidence_links | page_links, own_pages, frozen=edition.frozen is not None)
+    problems.add(*links.dead(checked, files.files), *files.hosting_warnings())
+    return files
 
 
-def build(root: Path, out: Path, problems: Problems, choices: Choices, *, strict: bool = False) -> SiteFiles:
-    """Raises InputError or OSError with `out` as it was. Warnings stay in `problems`."""
+def build(root: Path, out: Path, problems: Problems, choices: Choices) -> tuple[SiteFiles, list[str]]:
+    """Gives the site, and the files in `out` that sitegen did not write and has kept.
+
+    Raises InputError or OSError with `out` as it was. Warnings stay in `problems`.
+    """
     settings.require_publication(root)
-    inputs = [root / name for name in (*FOLDERS, _content_folder(root))]
-    swap.require_replaceable(out, inputs)
+    inputs = [root / name for name in (*FOLDERS, content_folder(root))]
+    output_folder.require_replaceable(out, inputs)
     choices.progress("Waiting for another build to end")
-    with swap.lock(root), swap.claimed(out):
+    with output_folder.lock(root), output_folder.claimed(out):
         choices.progress("Reading the publication")
-        with stopping(problems, strict=strict):
-            assembly = Assembly(root, problems, choices)
-        with stopping(problems, strict=strict):
-            site = _site(assembly, slow_files=True)
+        with stopping(problems, strict=choices.strict):
+            scored = score_publication(root, problems, choices)
+        with stopping(problems, strict=choices.strict):
+            files = make_site(scored, problems, choices)
         choices.progress("Writing the site")
         # Files may have been put there during the build.
-        swap.require_replaceable(out, inputs)
-        swap.publish(out, site.write)
-    return site
+        output_folder.require_replaceable(out, inputs)
+        kept = output_folder.publish(out, files.write)
+    return files, kept
 
 
-def _content_folder(root: Path) -> str:
+def content_folder(root: Path) -> str:
     """A fault in the settings is left for the build to report with the others."""
     with Problems().collecting():
         return settings.load(root).docs_dir
     return "content"
 
 
-def check(root: Path, problems: Problems, choices: Choices, find: str = "") -> tuple[Edition, list[str]]:
-    """Does all that a build does but make images and PDFs, and reads the drafts too. Records every problem.
-
-    With `find` it makes the PDFs as well, and gives the files of the site that hold that text.
-    """
+def check(root: Path, problems: Problems, choices: Choices, *, draw: bool) -> tuple[Edition, SiteFiles]:
+    """Does all that a build does but publish, and reads the drafts too. It records every problem, and raises none."""
     settings.require_publication(root)
-    found: list[str] = []
-    with swap.lock(root):
-        assembly = Assembly(root, problems, choices, check_drafts=True)
+    files = SiteFiles()
+    with output_folder.lock(root):
+        scored = score_publication(root, problems, replace(choices, check_drafts=True))
         with problems.collecting():
             if problems.errors:
                 # Pages may still have faults of their own, but links to a benchmark that failed would all be dead.
-                assembly.output()
+                making.whole(Site(scored.edition))
             else:
-                site = _site(assembly, slow_files=bool(find))
-                found = _found(site, find, problems, choices) if find else []
-    return assembly.edition, found
+                files = make_site(scored, problems, choices, draw=draw)
+    return scored.edition, files
 
 
-def _found(site: SiteFiles, text: str, problems: Problems, choices: Choices) -> list[str]:
-    from sitegen.site import find_text
-
-    choices.progress("Searching the site")
-    found, unread = find_text.find(site.files, text)
-    problems.add(*unread)
-    return found
-
-
-def report(root: Path, out: Path, problems: Problems, choices: Choices, *, strict: bool = False) -> list[Path]:
+def report(root: Path, out: Path, problems: Problems, choices: Choices) -> list[Path]:
     """Writes each PDF where it would be under the site's reports/."""
     settings.require_publication(root)
-    with swap.lock(root), stopping(problems, strict=strict):
-        assembly = Assembly(root, problems, choices)
-    with stopping(problems), assembly.running() as runner:
-        files = runner.files(making.pdfs(assembly.maker))
-    paths = {out / address.removeprefix("reports/"): data for address, data in files.items()}
-    for path, data in paths.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-    return list(paths)
+    with output_folder.lock(root), stopping(problems, strict=choices.strict):
+        scored = score_publication(root, problems, choices)
+    with stopping(problems), Drawer(scored.cache, choices.progress, own_templates_key(root)) as drawer:
+        drawn = drawer.finish(making.pdfs(Site(scored.edition, drawer.start)))
+    return own_files.write_all(out, {address.removeprefix("reports/"): data for address, data in drawn.items()})

@@ -3,35 +3,32 @@
 import hashlib
 import json
 import os
-import re
+import shutil
+import sqlite3
 import sys
 import tempfile
-import time
 import zipfile
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+import diskcache
 import platformdirs
 
 from sitegen import version
+from sitegen.record.manifest import digest_of
+from sitegen.site import made_with
 
-PACKAGE = Path(__file__).parent.parent
-# Everything that can change a byte of what is cached.
-LIBRARIES = (
-    *("babel", "clevercsv", "font-source-sans-pro", "font-source-serif-pro", "fonttools", "jinja2", "markdown-it-py"),
-    *("markupsafe", "numpy", "pandas", "plotly", "pyarrow", "pydantic", "python-calamine", "pyyaml", "scipy"),
-    *("selectolax", "typst"),
-)
+# The libraries that can change a byte of a table, beside those that shape a page.
+READING_AND_SCORING = ("clevercsv", "numpy", "pandas", "pyarrow", "pydantic", "python-calamine", "pyyaml", "scipy")
 MOST_BYTES = 2 * 1024**3
 MOST_SECONDS = 30 * 24 * 3600
-OURS = re.compile(r"[0-9a-f]{64}\.zip(\.\w+\.part)?")
 NOTES = "notes.json"
+FAILURES = (OSError, sqlite3.Error, diskcache.Timeout)
 
 
 @dataclass(frozen=True)
@@ -51,81 +48,73 @@ def key(*parts: str | bytes) -> str:
     return digest.hexdigest()
 
 
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def files_key(folder: Path, paths: Iterable[Path]) -> str:
     """Names and contents; where the folder stands and when its files were written play no part."""
     named = sorted((path.relative_to(folder).as_posix(), path) for path in paths if path.is_file())
-    return key(*(part for name, path in named for part in (name, file_hash(path))))
+    return key(*(part for name, path in named for part in (name, digest_of(path))))
 
 
-def _installed(library: str) -> str:
-    try:
-        return metadata.version(library)
-    except metadata.PackageNotFoundError:
-        return "absent"
+def own_templates_key(root: Path) -> str:
+    return files_key(root / "templates", (root / "templates").rglob("*"))
 
 
 @cache
 def code_key() -> str:
-    code = files_key(PACKAGE, (path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".yml")))
-    return key(code, sys.version, zlib.ZLIB_RUNTIME_VERSION, *map(_installed, LIBRARIES))
+    libraries = map(made_with.installed, READING_AND_SCORING)
+    return key(*made_with.versions().values(), *libraries, sys.version, zlib.ZLIB_RUNTIME_VERSION)
+
+
+def _open(folder: Path) -> diskcache.Cache:
+    # Entries hold warnings, which may quote a private file.
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    options = {"size_limit": MOST_BYTES, "eviction_policy": "least-recently-used", "sqlite_synchronous": 0}
+    try:
+        return diskcache.Cache(folder, **options)
+    except sqlite3.DatabaseError:
+        shutil.rmtree(folder)
+        folder.mkdir(mode=0o700)
+        return diskcache.Cache(folder, **options)
 
 
 class Cache:
-    """A cache that is off, damaged, full or read-only only costs time."""
+    """A cache that is off, damaged, full or read-only only costs time. An entry is a zip, for the sake of its CRCs."""
 
-    def __init__(self, root: Path, *, enabled: bool = True) -> None:
+    def __init__(self, root: Path | None) -> None:
+        """`root` is the publication's folder. With None, the cache is off."""
+        self._store: diskcache.Cache | None = None
         folder = Path(os.environ.get("SITEGEN_CACHE") or platformdirs.user_cache_dir("sitegen", False)).resolve()
         # Inside the publication, a pull request could plant an entry, and private warnings could be committed.
-        self.folder = folder / "entries" if enabled and not folder.is_relative_to(root.resolve()) else None
-        self._grown = False
+        if root and not folder.is_relative_to(root.resolve()):
+            with suppress(*FAILURES):
+                self._store = _open(folder / "builds")
 
-    def _path(self, name: str) -> Path | None:
-        return self.folder and self.folder / f"{key(code_key(), version.VERSION, str(version.RULES), name)}.zip"
+    @property
+    def enabled(self) -> bool:
+        return self._store is not None
+
+    @staticmethod
+    def _full_key(name: str) -> str:
+        return key(code_key(), version.VERSION, str(version.RULES), name)
 
     def get(self, name: str) -> Bundle | None:
-        if not (path := self._path(name)):
+        if self._store is None:
             return None
         try:
-            # zipfile checks each member against its CRC.
-            with zipfile.ZipFile(path) as archive:
-                stem, addresses, notes = json.loads(archive.read(NOTES))
-                entry = Bundle({address: archive.read(str(at)) for at, address in enumerate(addresses)}, notes)
+            with self._store.read(self._full_key(name)) as file, zipfile.ZipFile(file) as archive:
+                own_key, addresses, notes = json.loads(archive.read(NOTES))
+                files = {address: archive.read(str(at)) for at, address in enumerate(addresses)}
         except Exception:
-            # Damage comes up as any of a dozen errors, and the answer to each is to do the work again.
+            # Damage comes up as any of a dozen errors. The answer to each, as to a miss, is to do the work again.
             return None
-        with suppress(OSError):
-            path.touch()
-        return entry if stem == path.stem else None
+        return Bundle(files, notes) if own_key == self._full_key(name) else None
 
     def put(self, name: str, entry: Bundle) -> None:
-        if not (path := self._path(name)):
+        if self._store is None:
             return
-        self._grown = True
-        with suppress(OSError):
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            handle, part = tempfile.mkstemp(".part", f"{path.name}.", path.parent)
-            try:
-                with os.fdopen(handle, "wb") as file, zipfile.ZipFile(file, "w") as archive:
-                    archive.writestr(NOTES, json.dumps([path.stem, list(entry.files), entry.notes]))
-                    for at, data in enumerate(entry.files.values()):
-                        archive.writestr(str(at), data)
-                Path(part).replace(path)
-            finally:
-                Path(part).unlink(missing_ok=True)
-
-    def prune(self) -> None:
-        """Drop what has gone unused for a month, then the least recently used until the rest fits."""
-        if not (self.folder and self._grown):
-            return
-        with suppress(OSError):
-            entries = [(path.stat(), path) for path in self.folder.iterdir() if OURS.fullmatch(path.name)]
-            total = 0
-            for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
-                total += status.st_size
-                if total > MOST_BYTES or status.st_mtime < time.time() - MOST_SECONDS:
-                    path.unlink(missing_ok=True)
+        with suppress(*FAILURES), tempfile.SpooledTemporaryFile(2**23) as file:
+            with zipfile.ZipFile(file, "w") as archive:
+                archive.writestr(NOTES, json.dumps([self._full_key(name), list(entry.files), entry.notes]))
+                for at, data in enumerate(entry.files.values()):
+                    archive.writestr(str(at), data)
+            file.seek(0)
+            self._store.set(self._full_key(name), file, expire=MOST_SECONDS, read=True)

@@ -4,8 +4,6 @@ It holds only what some page shows: no draft, no source's path, no rater's name 
 """
 
 from collections.abc import Iterator
-from functools import cache as once
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +11,6 @@ from pydantic import Field
 
 from sitegen.compose import content
 from sitegen.compose.site import Site
-from sitegen.compose.templates import PACKAGE, TEMPLATES
 from sitegen.config import settings, yamlfile
 from sitegen.config.benchmark import Benchmark
 from sitegen.config.corrections import Correction
@@ -26,17 +23,9 @@ from sitegen.record import changes
 from sitegen.record.history import Standing
 from sitegen.record.manifest import FORMAT, Address, Segment, Stored
 from sitegen.record.result import Result
-from sitegen.site import cache
 from sitegen.site.package import models_of
 
 NOTES = "methodology.md"
-# Under `made_with`, the key of a hash of sitegen's own code, wording and templates.
-CODE = "code"
-UNRELATED = ("audit", "cli", "readers", "templates")
-DRAWING = ("typst", "font-source-sans-pro", "font-source-serif-pro")
-THEMING = ("mkdocs", "mkdocs-material")
-PLOTTING = ("plotly",)
-WRITING = ("babel", "jinja2", "markdown-it-py")
 # The keys of benchmark.yml that config.json lacks, or gives only in part.
 SHOWN = {
     *("summary", "suite", "draft", "evidence", "names", "run", "runs", "replies", "declined", "accept"),
@@ -71,23 +60,6 @@ class Inputs(Stored):
     """The names of the publisher's own."""
     mkdocs: list[str]
     """The keys of mkdocs.yml by which the publisher changes what the theme makes."""
-
-
-def _installed(library: str) -> str:
-    try:
-        return metadata.version(library)
-    except metadata.PackageNotFoundError:
-        return "absent"
-
-
-@once
-def made_with() -> dict[str, str]:
-    """Two installations with the same values make the same pages. A checkout's line endings play no part."""
-    code = {path.relative_to(PACKAGE): path for kind in ("py", "yml") for path in PACKAGE.rglob(f"*.{kind}")}
-    files = {name.as_posix(): path for name, path in code.items() if name.parts[0] not in UNRELATED}
-    files |= {f"/{p.relative_to(TEMPLATES).as_posix()}": p for p in TEMPLATES.rglob("[!.]*") if p.is_file()}
-    digest = cache.key(*(files[name].read_bytes().replace(b"\r\n", b"\n") for name in sorted(files)))
-    return {CODE: digest[:16], **{name: _installed(name) for name in (*WRITING, *THEMING, *PLOTTING, *DRAWING)}}
 
 
 def _visible(markdown: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from sitegen.errors import InputError, Problem
-from sitegen.site.cache import file_hash
+from sitegen.record.manifest import digest_of
 
 # What free static hosts allow.
 MOST_BYTES = 10**9
@@ -33,7 +33,7 @@ class SiteFiles:
             self._claim(address)
             self.files[address] = data
             if isinstance(data, Path):
-                self.hashes[address] = file_hash(data), data.stat().st_size
+                self.hashes[address] = digest_of(data), data.stat().st_size
             else:
                 self.hashes[address] = digests[address] if digests else hashlib.sha256(data).hexdigest(), len(data)
 

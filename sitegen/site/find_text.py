@@ -1,4 +1,4 @@
-"""Finds a text in a site's files, however a format has packed, escaped or wrapped it."""
+"""Finds a text in a site's files, however a format has packed, escaped, wrapped or shortened it."""
 
 import gzip
 import hashlib
@@ -13,22 +13,29 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pypdf
+from selectolax.lexbor import LexborHTMLParser
 
 from sitegen import limits
 from sitegen.errors import Problem
+from sitegen.record import withdrawals
+from sitegen.record.manifest import RELEASES
+from sitegen.record.store import Release
 
 JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
-# A PDF may break a word at the end of a line, and does not keep its spaces.
-BREAKS = re.compile(r"[\s\-\u00ad\u2010]+")
+# A picture or a PDF may break a word at the end of a line, and does not keep its spaces. An address has hyphens.
+BREAKS = re.compile(r"[\s\-\u2010]+")
+# Soft hyphens, and the marks that set the direction of a name.
+INVISIBLE = re.compile(r"[\u00ad\u200e\u200f\u2066-\u2069]")
+# A text that a picture cuts short is found if this many of its first characters are left.
+SHORTEST_START = 12
 DEEPEST = 3
+UNREADABLE = (ValueError, OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, pypdf.errors.PyPdfError)
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
-
-
-def _has(text: str, wanted: str) -> bool:
-    return re.search(r"\s+".join(map(re.escape, wanted.split())), _folded(text)) is not None
+    if text.isascii():
+        return text.lower()
+    return INVISIBLE.sub("", unicodedata.normalize("NFKC", text).casefold()).replace("’", "'")
 
 
 def _spellings(text: str) -> Iterator[str]:
@@ -40,43 +47,81 @@ def _spellings(text: str) -> Iterator[str]:
         yield unquote(text)
     if "\\" in text:
         units = JSON_ESCAPES.sub(lambda m: bytes.fromhex(m[0].replace("\\u", "")).decode("utf-16-be", "replace"), text)
-        yield re.sub(r'\\([\\"/])', r"\1", units)
+        yield re.sub(r'\\([\\"/])', r"\1", re.sub(r"\\[nrt]", " ", units))
     if '""' in text:
         yield text.replace('""', '"')
 
 
-def _holds(data: bytes, wanted: str, depth: int = 0) -> bool:
-    if depth > DEEPEST or len(data) > limits.UNPACKED_BYTES:
-        raise ValueError
-    if data.startswith(b"\x1f\x8b"):
-        with gzip.open(io.BytesIO(data)) as file:
-            return _holds(file.read(limits.UNPACKED_BYTES + 1), wanted, depth + 1)
-    if data.startswith(b"PK\x03\x04"):
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            parts = (archive.open(entry).read(limits.UNPACKED_BYTES + 1) for entry in archive.infolist())
-            return _has(" ".join(archive.namelist()), wanted) or any(_holds(p, wanted, depth + 1) for p in parts)
-    if data.startswith(b"%PDF"):
-        reader = pypdf.PdfReader(io.BytesIO(data))
-        text = "\n".join([*(page.extract_text() for page in reader.pages), *map(str, (reader.metadata or {}).values())])
-        return (BREAKS.sub("", wanted) or wanted) in BREAKS.sub("", _folded(text))
-    if data.startswith(b"\x89PNG"):
-        return False
-    encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8"
-    return any(_has(text, wanted) for text in _spellings(data.decode(encoding, "replace")))
+class Search:
+    """For one text, in any letter case."""
+
+    def __init__(self, text: str) -> None:
+        self.words = [word for word in BREAKS.split(_folded(text)) if word] or [text]
+        self.pattern = re.compile(r"[\s\-\u2010]*".join(map(re.escape, self.words)), re.IGNORECASE)
+        self._seen: dict[bytes, bool] = {}
+
+    def in_text(self, text: str) -> bool:
+        folded = _folded(text)
+        return self.words[0] in folded and self.pattern.search(folded) is not None
+
+    def _in_drawing(self, text: str) -> bool:
+        wanted = "".join(self.words)
+        drawn = BREAKS.sub("", _folded(text))
+        cut_short = re.findall(rf"(?=({re.escape(wanted[:SHORTEST_START])}.{{0,{len(wanted)}}}?)\.\.\.)", drawn)
+        return wanted in drawn or any(wanted.startswith(start) for start in cut_short)
+
+    def _in_bytes(self, data: bytes, depth: int = 0) -> bool:
+        if depth > DEEPEST or len(data) > limits.UNPACKED_BYTES:
+            raise ValueError
+        if data.startswith(b"\x1f\x8b"):
+            with gzip.open(io.BytesIO(data)) as file:
+                return self._in_bytes(file.read(limits.UNPACKED_BYTES + 1), depth + 1)
+        if data.startswith(b"PK\x03\x04"):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                parts = (archive.open(entry).read(limits.UNPACKED_BYTES + 1) for entry in archive.infolist())
+                return self.in_text(" ".join(archive.namelist())) or any(self._in_bytes(p, depth + 1) for p in parts)
+        if data.startswith(b"%PDF"):
+            reader = pypdf.PdfReader(io.BytesIO(data))
+            texts = [*(page.extract_text() for page in reader.pages), *map(str, (reader.metadata or {}).values())]
+            return self._in_drawing("\n".join(texts))
+        if data.startswith((b"\x89PNG", b"wOF2")):
+            return False
+        text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8", "replace")
+        if any(map(self.in_text, _spellings(text))):
+            return True
+        if not text.lstrip().startswith("<"):
+            return False
+        # Markup may stand between its words, as in "Dr <em>Ada</em> Quill".
+        shown = LexborHTMLParser(text).text()
+        return self._in_drawing(shown) if text.lstrip().startswith(("<svg", "<?xml")) else self.in_text(shown)
+
+    def in_file(self, data: bytes) -> bool:
+        """Raises one of UNREADABLE. Releases repeat most of a site's large files, so each is read once."""
+        digest = hashlib.sha256(data).digest()
+        if digest not in self._seen:
+            self._seen[digest] = self._in_bytes(data)
+        return self._seen[digest]
+
+    def among(self, files: Mapping[str, bytes | Path]) -> tuple[list[str], list[Problem]]:
+        """The addresses that hold the text, and a problem for each file that cannot be opened."""
+        found = []
+        unread = []
+        for address, data in files.items():
+            try:
+                if self.in_text(address) or self.in_file(data.read_bytes() if isinstance(data, Path) else data):
+                    found.append(address)
+            except UNREADABLE:
+                cause = "This file is damaged, encrypted or too large, so it could not be searched."
+                unread.append(Problem("not searched", cause, "Open it yourself, or take it off the site.", address))
+        return sorted(found), unread
 
 
-def find(files: Mapping[str, bytes | Path], text: str) -> tuple[list[str], list[Problem]]:
-    """The addresses that hold `text` in any letter case, and a problem for each file that cannot be opened."""
-    wanted, found, closed, seen = _folded(text), set[str](), [], dict[bytes, bool]()
-    for address, data in files.items():
-        try:
-            content = data.read_bytes() if isinstance(data, Path) else data
-            # Releases repeat most of the site's large files.
-            if (digest := hashlib.sha256(content).digest()) not in seen:
-                seen[digest] = _holds(content, wanted)
-            if seen[digest] or _has(address, wanted):
-                found.add(address)
-        except (ValueError, OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, pypdf.errors.PyPdfError):
-            cause = "This file is damaged, encrypted or too large, so it could not be searched."
-            closed.append(Problem("not searched", cause, "Open it yourself, or take it off the site.", address))
-    return sorted(found), closed
+def with_pictures(found: list[str], files: Mapping[str, bytes | Path], releases: list[Release]) -> list[str]:
+    """Adds the pictures of a site that were drawn from the files that were found. Their pixels cannot be searched."""
+    pictures = withdrawals.pictures_of(found)
+    holding = set(found)
+    for release in releases:
+        places = {address: f"{RELEASES}/{release.manifest.place(address)}" for address in release.files}
+        own = [address for address, place in places.items() if place in holding]
+        pictures |= {places[address] for address in withdrawals.pictures_of(own) & places.keys()}
+    return sorted(holding | (pictures & files.keys()))

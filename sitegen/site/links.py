@@ -1,14 +1,13 @@
 """Finds the links in finished HTML that lead nowhere. mkdocs' own check sees only links written in Markdown."""
 
-import html
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
-from itertools import filterfalse
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import unquote
+
+from selectolax.lexbor import LexborHTMLParser
 
 from sitegen.errors import Problem
 
@@ -16,78 +15,76 @@ Files = Mapping[str, bytes | Path]
 # From each target, "address" or "address#fragment", to the first page that links to it.
 Links = dict[str, str]
 ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+LINKING = ("href", "src", "xlink:href")
 
 
-@cache
-def _pattern(attribute: str, quote: str) -> re.Pattern[bytes]:
-    """Starting with a literal makes the search fast enough for 100 MB of evidence, which a parser is not."""
-    return re.compile(rf"{attribute}={quote}(?<=[\s:]{attribute}={quote})([^{quote}]*)".encode())
+def _values(page: bytes | Path, selector: str, attributes: tuple[str, ...]) -> set[str]:
+    tree = LexborHTMLParser(page.read_bytes() if isinstance(page, Path) else page)
+    found = (node.attributes for node in tree.css(selector))
+    return {(given[name] or "").strip() for given in found for name in attributes if name in given}
 
 
-def _values(page: bytes, *attributes: str) -> Iterator[bytes]:
-    for attribute in attributes:
-        # Text has its double quotes escaped, but not always its single ones.
-        yield from _pattern(attribute, '"').findall(page)
-        for found in _pattern(attribute, "'").finditer(page) if b"'" in page else ():
-            if page.rfind(b"<", 0, found.start()) > page.rfind(b">", 0, found.start()):
-                yield found[1]
+@lru_cache(maxsize=4096)
+def _joined(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, path))
 
 
-def _text(value: bytes) -> str:
-    return html.unescape(value.decode(errors="replace")).strip()
-
-
-def _target(link: str, address: str, base: str) -> str | None:
+def target_of(link: str, address: str, base: str = "/") -> str | None:
+    """Where a link on the page at `address` leads, or None if that is outside the site, which is served at `base`."""
     if ELSEWHERE.match(link):
         return None
     rest, _, fragment = link.partition("#")
-    path, folder = unquote(rest.partition("?")[0]), posixpath.dirname(address)
+    path = unquote(rest.partition("?")[0])
+    folder, _, own_name = address.rpartition("/")
     if path.startswith("/"):
         if not path.startswith(base):
             return None
-        path, folder = f"./{path.removeprefix(base)}", ""
-    if posixpath.basename(path) in ("", ".", ".."):
-        path = f"{path}/index.html" if path else posixpath.basename(address)
-    target = posixpath.normpath(posixpath.join(folder, path))
+        path = f"./{path.removeprefix(base)}"
+        folder = ""
+    if not path:
+        path = own_name
+    elif path.rpartition("/")[2] in ("", ".", ".."):
+        path = f"{path}/index.html"
+    target = _joined(folder, path)
     return f"{target}#{unquote(fragment)}" if fragment else target
 
 
-def found_in(pages: Mapping[str, bytes], base: str = "/") -> Links:
-    """Every link within the site. `base` is the path at which the site is served."""
-    links, seen = Links(), defaultdict[bytes, set[bytes]](set)
-    for address in sorted(address for address in pages if address.endswith(".html")):
-        # A link that climbs to the top means the same on every page of that depth.
-        known = seen[top := b"../" * address.count("/") or b"./"]
-        for value in filterfalse(known.__contains__, _values(pages[address], "href", "src")):
-            if value.startswith(top):
-                known.add(value)
-            if target := _target(_text(value), address, base):
+def found_in(files: Files, base: str = "/") -> Links:
+    """Every link from the pages among `files` to a place within the site."""
+    links = Links()
+    for address in sorted(address for address in files if address.endswith(".html")):
+        for link in sorted(_values(files[address], "[href], [src], use, image", LINKING)):
+            target = target_of(link, address, base)
+            if target:
                 links.setdefault(target, address)
     return links
 
 
-def _resolver(files: Files) -> Callable[[str], bool]:
-    @cache
-    def ids(address: str) -> set[str]:
-        page = data.read_bytes() if isinstance(data := files[address], Path) else data
-        return {"top", *map(_text, _values(page, "id", "name"))}
-
-    def has(address: str, fragment: str) -> bool:
-        """Most are found near the top as they are written, which spares reading the page's ids."""
-        plain = isinstance(data := files[address], bytes) and f' id="{html.escape(fragment)}"'.encode() in data
-        return plain or fragment in ids(address)
-
-    def resolves(target: str) -> bool:
-        path, _, fragment = (target, "", "") if target in files else target.partition("#")
-        # Every host redirects a folder's address to the one with a slash.
-        address = path if path in files else f"{path}/index.html"
-        return address in files and (not fragment or not address.endswith(".html") or has(address, fragment))
-
-    return resolves
+def to_check(links: Links, own_pages: set[str], *, frozen: bool) -> Links:
+    """A release links to the site around it, and a built-in link may name a part that an own template leaves out."""
+    return {
+        target: page
+        for target, page in links.items()
+        if not (frozen and target.startswith("../"))
+        if page in own_pages or target.partition("#")[0] not in own_pages
+    }
 
 
 def unresolved(links: Links, files: Files) -> Links:
-    resolves = _resolver(files)
+    @cache
+    def anchors(address: str) -> set[str]:
+        return {"top", *_values(files[address], "[id], a[name]", ("id", "name"))}
+
+    def resolves(target: str) -> bool:
+        if target in files:
+            return True
+        path, _, fragment = target.partition("#")
+        # Every host redirects a folder's address to the one with a slash.
+        address = path if path in files else f"{path}/index.html"
+        if address not in files:
+            return False
+        return not fragment or not address.endswith(".html") or fragment in anchors(address)
+
     return {target: page for target, page in links.items() if not resolves(target)}
 
 

@@ -14,7 +14,7 @@ from sitegen.record.result import Result
 from sitegen.record.snapshot import Snapshot, holding
 from sitegen.scoring import csvfile
 from sitegen.scoring.schema import SHAPES
-from sitegen.site import edition_file
+from sitegen.site import edition_file, made_with
 from sitegen.site.package import JUDGMENTS, models_of
 from sitegen.version import RULES, VERSION
 
@@ -91,7 +91,8 @@ def _manifest(edition: Edition, hashes: Hashes) -> Manifest:
         format=manifest.FORMAT,
         sitegen=VERSION,
         rules=RULES,
-        made_with=edition_file.made_with(),
+        made_with=made_with.versions(),
+        language=edition.publication.settings.language,
         release=Frozen(name=stamp.name, date=stamp.date, number=number, notes=stamp.notes) if stamp else None,
         benchmarks={id: listed(edition.publication, result) for id, result in edition.results.items()},
         files={a: hashes[a][0] for a in sorted(hashes) if "/." not in f"/{a}" and a != manifest.FILE},

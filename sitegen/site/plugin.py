@@ -1,15 +1,14 @@
-"""The mkdocs plugin: it puts finished pages into Material.
+"""The mkdocs plugin: it puts finished pages into Material's skeleton.
 
-`sitegen build` hands it the pages. Under plain `mkdocs build` or `mkdocs serve` it assembles the site itself.
+`sitegen build` hands it the pages. Under plain `mkdocs build` or `mkdocs serve`, it runs sitegen's own build.
 """
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from babel import Locale, UnknownLocaleError
 from markupsafe import escape
 from mkdocs import plugins
 from mkdocs.config.base import ConfigErrors, ConfigWarnings
@@ -21,9 +20,10 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.theme import Theme
 
 from sitegen.compose.output import Page
-from sitegen.compose.templates import TEMPLATES
 from sitegen.errors import InputError, Problems, describe
-from sitegen.site import assemble, indexes, swap
+from sitegen.site import build, load, output_folder
+from sitegen.site.made_with import TEMPLATES
+from sitegen.site.theme import PAGES, SETTINGS
 
 ASIDE = ".mkdocs-site"
 SEARCH = "material/search"
@@ -36,7 +36,8 @@ class _Finished(pages.Page):
     def __init__(self, page: Page, file: File, config: MkDocsConfig) -> None:
         # Material prints a title as it stands.
         super().__init__(escape(page.title), file, config)
-        self.markdown, self.content = "", page.html
+        self.markdown = ""
+        self.content = page.html
         self.meta = {"sitegen": page} | ({"title": escape(page.title)} if page.address else {})
 
     def read_source(self, config: MkDocsConfig) -> None:
@@ -47,9 +48,11 @@ class _Finished(pages.Page):
 
 
 class _Listing(jinja2.FileSystemLoader):
-    """mkdocs copies whatever the theme lists. Source maps and lunr/ are most of its bytes, and .icons/ of its time."""
+    """mkdocs copies whatever the theme lists. Only a publisher's own theme can have a use for Material's files."""
 
     def list_templates(self) -> list[str]:
+        if Path(self.searchpath[0]) == TEMPLATES / "theme":
+            return []
         names = set()
         for top in self.searchpath:
             for folder, inner, files in os.walk(top):
@@ -66,16 +69,15 @@ class _Trimmed(Theme):
         return environment
 
 
-@contextmanager
-def _as_mkdocs_errors() -> Iterator[None]:
-    try:
-        yield
-    except (InputError, OSError) as error:
-        raise PluginError(str(error)) from None
-
-
 def _root(config: MkDocsConfig) -> Path:
     return Path(config.config_file_path).parent
+
+
+def _direction(language: str) -> str:
+    try:
+        return Locale.parse(language.replace("-", "_")).text_direction
+    except (UnknownLocaleError, ValueError):
+        return "ltr"
 
 
 def _material(config: MkDocsConfig) -> Theme:
@@ -83,21 +85,16 @@ def _material(config: MkDocsConfig) -> Theme:
     given = config.theme if config.theme.name == "material" else Theme("material")
     theme = _Trimmed("material")
     theme.update({key: given[key] for key in given if key not in ("locale", "logo", "favicon")}, font=False)
-    own = (_root(config) / "templates" / "theme", given.custom_dir, TEMPLATES / "theme")
-    theme.dirs[:0] = [str(folder) for folder in own if folder and Path(folder).is_dir()]
+    if SETTINGS in config.extra:
+        language = config.extra[SETTINGS].language
+        theme.update(language=language.replace("_", "-"), direction=_direction(language))
+    folders = [_root(config) / "templates" / "theme", given.custom_dir, TEMPLATES / "theme"]
+    theme.dirs[:0] = [str(folder) for folder in folders if folder and Path(folder).is_dir()]
     theme.static_templates.clear()
     return theme
 
 
-def written(folder: Path) -> dict[str, bytes]:
-    paths = sorted(path for path in folder.rglob("*") if path.is_file())
-    named = {path.relative_to(folder).as_posix(): path for path in paths}
-    return {address: path.read_bytes() for address, path in named.items() if not address.startswith(".")}
-
-
 class Plugin(plugins.BasePlugin):  # type: ignore[type-arg, no-untyped-call]
-    handed: list[Page] | None = None
-
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
     ) -> tuple[ConfigErrors, ConfigWarnings]:
@@ -106,46 +103,48 @@ class Plugin(plugins.BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     @plugins.event_priority(100)
     def on_config(self, config: MkDocsConfig) -> None:
-        # The theme shows its search box when this plugin is there. The index is ours, so the plugin stays idle.
+        # The search and its index are sitegen's.
         if SEARCH in config.plugins:
             config.plugins[SEARCH].config["enabled"] = False
-        else:
-            config.plugins[SEARCH] = plugins.BasePlugin()
-        config.theme, config.nav, config.use_directory_urls = _material(config), None, True
+        config.theme = _material(config)
+        config.nav = None
+        config.use_directory_urls = True
         config.repo_url = config.repo_name = config.edit_uri = None
         config.site_name = escape(config.site_name)
         config.site_description = config.site_description and escape(config.site_description)
-        if self.handed is None:
-            target = Path(config.site_dir).resolve()
-            # mkdocs empties its target before it knows whether the build will work.
-            if target == (_root(config) / "site").resolve() or swap.is_ours(target):
-                config.site_dir = str(_root(config) / ASIDE)
-                log.info(f"Building into {ASIDE}. Only 'sitegen build' replaces a published site.")
-            with _as_mkdocs_errors(), assemble.stopping(problems := Problems()):
-                self.assembly = assemble.Assembly(_root(config), problems, assemble.Choices())
-                problems.stop_on_errors()
-                self.output = self.assembly.output()
+        target = Path(config.site_dir).resolve()
+        # mkdocs empties its target before it knows whether the build will work.
+        if target == (_root(config) / "site").resolve() or output_folder.is_ours(target):
+            config.site_dir = str(_root(config) / ASIDE)
+            log.info(f"Building into {ASIDE}. Only 'sitegen build' replaces a published site.")
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         """The content folder is already in the pages, so only the theme's own files are kept."""
+        if PAGES not in config.extra:
+            return Files([])
         kept = [file for file in files if file.src_dir != config.docs_dir]
-        for page in self.output.pages if self.handed is None else self.handed:
+        for page in config.extra[PAGES]:
             file = File.generated(config, f"{page.address}index.md", content="", inclusion=InclusionLevel.NOT_IN_NAV)
             kept.append(_Finished(page, file, config).file)
         return Files(kept)
 
     @plugins.event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        if self.handed is not None:
+        if PAGES in config.extra:
             return
-        assembly, output, folder = self.assembly, self.output, Path(config.site_dir)
-        with _as_mkdocs_errors(), assemble.stopping(assembly.problems), assembly.running() as runner:
-            themed = written(folder) | indexes.files(output.pages, assembly.edition.publication.settings.base_url)
-            assembly.site([themed | output.files, runner.files(output.jobs)], assembly.evidence()).write(folder)
-        if assembly.problems.found:
-            log.warning(describe(assembly.problems.found))
+        problems = Problems()
+        try:
+            with load.stopping(problems):
+                scored = load.score_publication(_root(config), problems, load.Choices())
+            with load.stopping(problems):
+                files = build.make_site(scored, problems, load.Choices())
+            files.write(Path(config.site_dir))
+        except (InputError, OSError) as error:
+            raise PluginError(str(error)) from None
+        if problems.found:
+            log.warning(describe(problems.found))
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
-        for name in assemble.FOLDERS:
-            if (folder := _root(config) / name).is_dir():
-                server.watch(str(folder))
+        for name in load.FOLDERS:
+            if (_root(config) / name).is_dir():
+                server.watch(str(_root(config) / name))

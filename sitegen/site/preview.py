@@ -9,13 +9,13 @@ from watchdog.events import FileSystemEvent, FileSystemEventHandler
 
 from sitegen.config import settings
 from sitegen.errors import Problems
-from sitegen.site.assemble import FOLDERS
+from sitegen.site.load import FOLDERS
 
 HOST = "127.0.0.1"
 FAILED = (
     '<div role="alert" style="position:fixed;inset:0 0 auto;z-index:999;max-height:50vh;overflow:auto;padding:1em;'
     'background:#8b1a1a;color:#fff;font:16px/1.4 system-ui,sans-serif"><b>The last change did not build. This page is '
-    'from before it.</b><pre style="white-space:pre-wrap;color:inherit">{}</pre></div>'
+    'from before it.</b><pre style="white-space:pre-wrap;color:#fff;background:none;border:0">{}</pre></div>'
 )
 
 
@@ -26,8 +26,13 @@ class Preview(LiveReloadServer, FileSystemEventHandler):
         self, root: Path, site: Path, port: int, rebuild: Callable[[], str], announce: Callable[[str], None]
     ) -> None:
         super().__init__(self._changed, HOST, port, str(site))
-        self.publication, self.rebuild, self.announce = root, rebuild, announce
-        self.inputs, self.watched, self.failure = list[Path](), set[Path](), ""
+        self.publication = root
+        self.rebuild = rebuild
+        self.announce = announce
+        self.inputs: list[Path] = []
+        self.watched: set[Path] = set()
+        self.failure = ""
+        self.published_at = ""
         self.error_handler = self._not_found
 
     def _present(self) -> set[Path]:
@@ -36,7 +41,9 @@ class Preview(LiveReloadServer, FileSystemEventHandler):
     def _watch_inputs(self) -> None:
         names = [settings.FILE, *FOLDERS]
         with Problems().collecting():
-            names.append(settings.load(self.publication).docs_dir)
+            site = settings.load(self.publication)
+            names.append(site.docs_dir)
+            self.published_at = site.base_url
         self.inputs = [self.publication / name for name in names]
         present = self._present()
         for path in self.watched - present:
@@ -62,8 +69,13 @@ class Preview(LiveReloadServer, FileSystemEventHandler):
         return page + notice
 
     def _not_found(self, code: int) -> bytes | None:
-        page = Path(self.root, "404.html")
-        return self._inject_js_into_html(page.read_bytes(), self._visible_epoch) if code == 404 else None
+        if code != 404:
+            return None
+        page = Path(self.root, "404.html").read_bytes()
+        # Its links are whole addresses, which would lead from the preview to the published site.
+        if self.published_at:
+            page = page.replace(f'href="{html.escape(self.published_at)}'.encode(), b'href="/')
+        return self._inject_js_into_html(page, self._visible_epoch)
 
     def serve_forever(self, poll_interval: float = 0.5) -> None:
         # By now the port is known and the folders are being watched.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, cast
 import pandas as pd
 
 from sitegen import limits
-from sitegen.config import accepted_warnings, benchmark, warnings
+from sitegen.config import benchmark, warnings
 from sitegen.config.publication import RESULTS, Publication, with_own_runs_marked
 from sitegen.errors import InputError, Problem, Problems
 from sitegen.readers import input_files, paths
@@ -35,16 +35,20 @@ class Scored:
     files: dict[str, bytes]
     key: str
     frame: Callable[[], pd.DataFrame]
+    # Its warnings and stops, before `accept` is applied.
+    problems: list[Problem]
 
 
 def inputs_key(publication: Publication, id: str) -> str:
     """`changes` is of two waves, so the one before is an input too."""
-    own, since = _own_key(publication, id), benchmark.wave_before(id, publication.benchmarks)
+    own = _own_key(publication, id)
+    since = benchmark.wave_before(id, publication.benchmarks)
     return cache.key(own, _own_key(publication, since)) if since else own
 
 
 def _own_key(publication: Publication, id: str) -> str:
-    folder, config = publication.folder(id), publication.benchmarks[id]
+    folder = publication.folder(id)
+    config = publication.benchmarks[id]
     # An oversized file is for the reader to refuse, not for us to spend minutes hashing.
     read = [path for path in input_files.of(folder, config) if path.stat().st_size <= limits.FILE_BYTES]
     files = cache.files_key(folder, [folder / benchmark.FILE, *read, *paths.licences(folder)])
@@ -78,8 +82,10 @@ def wave_before(publication: Publication, id: str, progress: Progress) -> "tuple
 def _computed(publication: Publication, id: str, progress: Progress) -> tuple[Bundle, Loaded]:
     from sitegen.scoring.tables import Tables
 
+    config = publication.benchmarks[id]
+    makers = publication.models.makers
     # Problems of its own, so that another benchmark's errors do not stop this one.
-    config, makers, problems = publication.benchmarks[id], publication.models.makers, Problems()
+    problems = Problems()
     loaded = _load(publication, id, problems, progress)
     progress(f"Scoring {id}")
     tables = Tables(loaded.frame, config, makers, before=wave_before(publication, id, progress))
@@ -97,27 +103,29 @@ def _computed(publication: Publication, id: str, progress: Progress) -> tuple[Bu
     return Bundle(files, notes), loaded
 
 
-def score(publication: Publication, id: str, store: Cache, problems: Problems, progress: Progress) -> Scored:
-    key, loaded = _readable_key(publication, id), None
-    if not (key and (entry := store.get(key))):
+def score(publication: Publication, id: str, store: Cache, progress: Progress) -> Scored:
+    key = _readable_key(publication, id)
+    entry = store.get(key) if key else None
+    loaded = None
+    if entry is None:
         entry, loaded = _computed(publication, id, progress)
         # A file that was saved meanwhile must not leave its figures under the old content's name.
         if key and key == inputs_key(publication, id):
             store.put(key, entry)
-    result, file = _result(publication, id, entry), f"{RESULTS}/{id}/{benchmark.FILE}"
+    result = _result(publication, id, entry)
+    file = f"{RESULTS}/{id}/{benchmark.FILE}"
     found = [Problem(**warning) for warning in entry.notes["warnings"]]
     found += warnings.namesakes(result.models, publication.models, file)
     found += warnings.strays(result.config, package.models_of(result), file)
     found += conflicts.near_misses(declared(publication, result), result.config, file)
     found += warnings.unjoined(id, publication.benchmarks, file)
-    problems.add(*accepted_warnings.applied(found, result.config, file))
 
     held = [loaded] if loaded else []
 
     def frame() -> pd.DataFrame:
         return (held.pop() if held else _load(publication, id, Problems(), progress)).frame
 
-    return Scored(result, entry.files, key, frame)
+    return Scored(result, entry.files, key, frame, found)
 
 
 def _readable_key(publication: Publication, id: str) -> str:

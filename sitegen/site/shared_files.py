@@ -11,7 +11,7 @@ from sitegen.record import manifest
 from sitegen.record.manifest import RELEASES, SHARED, Manifest
 from sitegen.site.manifests import DESCRIPTOR
 
-HEAVY_BYTES = 16_000
+HEAVY_BYTES = 2_000
 HEAVY_DATA_BYTES = 250_000
 ATTRIBUTE = re.compile(r"""(?<=\s)((?:xlink:)?href=|src=|data-src=|content=|poster=)(["'])([^"'<>]*)\2""")
 CSS_LINK = re.compile(r"""(url\(\s*|@import\s+(?=["']))(["']?)([^"'()\s]+)\2""")
@@ -19,16 +19,27 @@ LINKS = {".html": ATTRIBUTE, ".svg": ATTRIBUTE, ".css": CSS_LINK}
 ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|/|#|$")
 
 
+def with_file_name(link: str) -> str:
+    """A relative link to a folder, as one to its index.html. From a disk, the folder would open as a list of files."""
+    path = re.split(r"[?#]", link)[0]
+    if ELSEWHERE.match(path) or not path.endswith("/"):
+        return link
+    return f"{path}index.html{link.removeprefix(path)}"
+
+
 class Links:
     """`shared` gives the places of the files that have moved, from the folder of releases."""
 
     def __init__(self, name: str, base_url: str, shared: dict[str, str]) -> None:
-        self.name, self.base_url, self.shared = name, base_url and f"{base_url}{RELEASES}/", shared
+        self.name = name
+        self.base_url = base_url and f"{base_url}{RELEASES}/"
+        self.shared = shared
 
     def _target(self, address: str, link: str) -> str | None:
         """The address that a link leads to, if it leads into the release."""
         path = unquote(re.split(r"[?#]", link)[0])
-        if self.base_url and path.startswith(own := f"{self.base_url}{self.name}/"):
+        own = f"{self.base_url}{self.name}/"
+        if self.base_url and path.startswith(own):
             return path.removeprefix(own)
         return None if ELSEWHERE.match(path) else posixpath.normpath(posixpath.join(posixpath.dirname(address), path))
 
@@ -38,8 +49,9 @@ class Links:
 
         def replace(match: re.Match[str]) -> str:
             link = html.unescape(match[3])
-            if not (place := self.shared.get(self._target(address, link) or "")):
-                return match[0]
+            place = self.shared.get(self._target(address, link) or "")
+            if not place:
+                return f"{match[1]}{match[2]}{with_file_name(match[3])}{match[2]}" if match[1] == "href=" else match[0]
             relative = posixpath.relpath(f"/{place}", f"/{folder}")
             moved = self.base_url + quote(place) if ELSEWHERE.match(link) else quote(relative)
             return f"{match[1]}{match[2]}{html.escape(moved + re.sub(r'^[^?#]*', '', link))}{match[2]}"
@@ -47,10 +59,11 @@ class Links:
         if address == DESCRIPTOR:
             descriptor = json.loads(data)
             for resource in descriptor["resources"]:
-                if place := self.shared.get(resource["path"]):
-                    resource["path"] = self.base_url + quote(place)
+                if resource["path"] in self.shared:
+                    resource["path"] = self.base_url + quote(self.shared[resource["path"]])
             return manifest.dump(descriptor)
-        if not (pattern := LINKS.get(posixpath.splitext(address)[1])):
+        pattern = LINKS.get(posixpath.splitext(address)[1])
+        if not pattern:
             return data
         return pattern.sub(replace, data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
@@ -66,16 +79,21 @@ def _heavy(files: Mapping[str, bytes], base_url: str) -> Iterator[str]:
     described = {resource["path"] for resource in json.loads(files[DESCRIPTOR])["resources"]}
     for address, data in files.items():
         if address in described:
-            yield from [address] if base_url and len(data) > HEAVY_DATA_BYTES else []
-        elif not address.endswith(".html") and address not in (DESCRIPTOR, manifest.INPUTS):
-            yield from [address] if len(data) > HEAVY_BYTES or address.startswith("assets/") else []
+            is_heavy = bool(base_url) and len(data) > HEAVY_DATA_BYTES
+        elif address.endswith(".html") or address in (DESCRIPTOR, manifest.INPUTS):
+            is_heavy = False
+        else:
+            is_heavy = len(data) > HEAVY_BYTES or address.startswith("assets/")
+        if is_heavy:
+            yield address
 
 
 def arrange(files: Mapping[str, bytes], base_url: str) -> dict[str, bytes]:
     """A frozen site's files, by their places from the folder of releases, with a manifest that maps them."""
     found = manifest.parse(Manifest, files[manifest.FILE], manifest.FILE)
     assert found.release
-    own, links = {address: files[address] for address in found.files}, Links(found.release.name, base_url, {})
+    own = {address: files[address] for address in found.files}
+    links = Links(found.release.name, base_url, {})
     # What is linked to is placed before what links to it.
     for address in sorted(_heavy(own, base_url), key=lambda a: (a.endswith(".css"), a.endswith(".svg"), a)):
         if links.can_move(address, own[address]):

@@ -1,10 +1,12 @@
 """A site or a release on disk. It is a stranger's input: nothing in it may lead outside it, or cause a traceback."""
 
+import gzip
+import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
@@ -15,7 +17,8 @@ from sitegen.errors import InputError, Problem
 from sitegen.record import manifest
 from sitegen.record.manifest import Manifest
 from sitegen.scoring import csvfile
-from sitegen.scoring.schema import SHAPES, finish
+from sitegen.scoring.rules import KNOWN
+from sitegen.scoring.schema import SHAPES, Shape, finish
 from sitegen.verify import scan
 from sitegen.verify.report import FIX, Report
 
@@ -57,9 +60,17 @@ def read_manifest(folder: Path, shown: str) -> Manifest:
     return manifest.parse(Manifest, (folder / manifest.FILE).read_bytes(), shown)
 
 
-@cache
-def _empty(name: str) -> pd.DataFrame:
-    return finish(name, [])
+def unpacked(data: bytes) -> bytes:
+    most = min(max(limits.PACKING_RATIO * len(data), limits.SMALL_UNPACKED_BYTES * 8), limits.UNPACKED_BYTES)
+    with gzip.open(io.BytesIO(data)) as file:
+        text = file.read(most + 1)
+    if len(text) > most:
+        raise ValueError(f"it unpacks to over {most:,} bytes")
+    return text
+
+
+def shapes_of(rules: int) -> Mapping[str, Shape]:
+    return KNOWN[rules].shapes if rules in KNOWN else SHAPES
 
 
 @dataclass
@@ -77,6 +88,11 @@ class Copy:
     judgments: dict[str, pd.DataFrame] = field(default_factory=dict)
     _tables: dict[tuple[str, str], pd.DataFrame] = field(default_factory=dict)
 
+    @property
+    def shapes(self) -> Mapping[str, Shape]:
+        """The tables and their columns, under the scoring rules that made this copy."""
+        return shapes_of(self.manifest.rules)
+
     def shown(self, address: str) -> str:
         place = self.manifest.shared.get(address)
         return self.shared + place if place else self.prefix + address
@@ -90,7 +106,10 @@ class Copy:
         """One that is not shipped is empty."""
         if (benchmark_id, name) not in self._tables:
             address = f"data/{benchmark_id}/{name}.csv"
-            found = parse_table(name, self.read(address)) if address in self.digests else _empty(name)
+            if address in self.digests and name in self.shapes:
+                found = parse_table(name, self.read(address), self.manifest.rules)
+            else:
+                found = finish(name, [], {**SHAPES, **self.shapes})
             self._tables[benchmark_id, name] = found
         return self._tables[benchmark_id, name]
 
@@ -106,11 +125,11 @@ def header(data: bytes) -> list[str]:
 
 
 @lru_cache(maxsize=32)
-def parse_table(name: str, data: bytes) -> pd.DataFrame:
+def parse_table(name: str, data: bytes, rules: int) -> pd.DataFrame:
     """A site and its releases mostly hold the same tables."""
-    if header(data) != SHAPES[name].columns:
+    if header(data) != shapes_of(rules)[name].columns:
         raise ValueError(f"its columns are not those of the table {name}")
-    return csvfile.read(name, data)
+    return csvfile.read(name, data, shapes_of(rules))
 
 
 def _is_notice(copy: Copy, shown: str) -> bool:
@@ -134,11 +153,11 @@ def check_hashes(copy: Copy, known: dict[str, str], report: Report) -> None:
                 continue
             known[shown] = manifest.digest_of(copy.top / shown)
             report.counts["file"] += 1
-            report.hashed.add(shown)
         if address not in copy.withdrawn:
             copy.digests[address] = known[shown]
         if known[shown] != expected:
             report.fail("changed file", shown, "The file does not match: its sha256 is not the one in the manifest.")
     own = copy.manifest.files.keys() - copy.manifest.shared.keys()
-    for address in sorted(manifest.listing(copy.top / copy.prefix) - own):
+    # GitHub writes CNAME into a deployment branch. It is the host's setting, and no page.
+    for address in sorted(manifest.listing(copy.top / copy.prefix) - own - {"CNAME"}):
         report.fail("extra file", copy.prefix + address, "The manifest does not list this file.")

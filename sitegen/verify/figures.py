@@ -3,15 +3,17 @@
 import math
 import re
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 from urllib.parse import quote, unquote
 
 import pandas as pd
+from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from sitegen.model.addresses import slug
-from sitegen.model.numbers import rounded
 from sitegen.record import changes
+from sitegen.report import catalogue
+from sitegen.report.numbers import rounded
 from sitegen.scoring.schema import SHAPES, finish
 from sitegen.verify import scan
 from sitegen.verify.copy import Copy, parse_table, reading
@@ -24,14 +26,28 @@ SMALL_P = 0.001
 RECORDED = re.compile(r"(correction-[0-9-]+):(old|new)")
 
 
+@lru_cache(maxsize=4096)
+def in_english(text: str, language: str) -> str:
+    """A displayed number, with the signs of a language's decimals and thousands as English has them."""
+    locale = catalogue.locale_of(language)
+    signs = {get_decimal_symbol(locale): ".", get_group_symbol(locale): ","}
+    # Whichever of the two the language does not use may not pass for the English one.
+    return "".join(signs.get(letter, "?" if letter in ".," else letter) for letter in text)
+
+
 def displays(text: str, value: float, column: str) -> bool:
     """Whether `text` is `value`, rounded to the decimals that it shows."""
     if text == f"<{SMALL_P}":
         return column in ("p", "p_holm") and value < SMALL_P
-    if not (match := DISPLAYED.fullmatch(text)) or not math.isfinite(value):
+    match = DISPLAYED.fullmatch(text)
+    if not match or not math.isfinite(value):
         return False
-    sign, digits, decimals = match[1], match[2], len(match[3] or "")
-    if digits != rounded(value, decimals) or not (decimals or value.is_integer()):
+    sign, digits, decimals = match.groups(default="")
+    if digits != rounded(value, len(decimals)):
+        return False
+    # 0.6 is no "1". The end of an interval may be rounded onto the end of its scale.
+    is_coarse = not decimals and not value.is_integer() and abs(value) < 10
+    if is_coarse and not (column in ("low", "high") and abs(value - round(value)) < 0.05):
         return False
     return (sign in ("−", "-")) == (value < 0) or not digits.strip("0.")
 
@@ -39,11 +55,12 @@ def displays(text: str, value: float, column: str) -> bool:
 class _Table:
     """A table's cells, by the keys as a figure spells them."""
 
-    def __init__(self, name: str, frame: pd.DataFrame) -> None:
+    def __init__(self, keys: list[str], frame: pd.DataFrame) -> None:
         quoted = cache(partial(quote, safe=""))
-        keys = [map(quoted, frame[key].tolist()) for key in SHAPES[name].keys]
-        self.rows = {",".join(key): at for at, key in enumerate(zip(*keys, strict=True))}
-        self.frame, self.columns = frame, dict[str, list[Any]]()
+        spelt = [map(quoted, frame[key].tolist()) for key in keys]
+        self.rows = {",".join(key): at for at, key in enumerate(zip(*spelt, strict=True))}
+        self.frame = frame
+        self.columns: dict[str, list[Any]] = {}
         self.subjects = [column for column in ("model", "other") if column in frame]
 
     def cell(self, at: int, column: str) -> Any:
@@ -65,24 +82,28 @@ class Figures:
     """`releases` are those whose figures the pages may quote, by name."""
 
     def __init__(self, copy: Copy, releases: Mapping[str, Copy], report: Report) -> None:
-        self.copy, self.releases, self.report = copy, releases, report
+        self.copy = copy
+        self.releases = releases
+        self.report = report
         self.tables: dict[tuple[str, str], _Table | None] = {}
 
     def _open(self, source: str, name: str) -> _Table | None:
         """None for a table that is rightly absent, so that its figures cannot be checked."""
         release, _, id = source.rpartition("@")
-        if (match := RECORDED.fullmatch(release)) and name == "estimates":
-            with reading(self.copy.shown(address := f"corrections/{match[1]}/{match[2]}.csv"), self.report):
-                return _Table(name, parse_table(name, self.copy.read(address)))
+        recorded = RECORDED.fullmatch(release)
+        if recorded and name == "estimates":
+            address = f"corrections/{recorded[1]}/{recorded[2]}.csv"
+            with reading(self.copy.shown(address), self.report):
+                return _Table(SHAPES[name].keys, parse_table(name, self.copy.read(address), self.copy.manifest.rules))
         copy = self.releases.get(release) if release else self.copy
-        if copy and id in copy.manifest.benchmarks:
+        if copy and id in copy.manifest.benchmarks and name in copy.shapes:
             address = f"data/{id}/{name}.csv"
             if address in copy.withdrawn:
                 self.report.limits.append(f"{copy.shown(address)} was withdrawn, so its figures were not checked.")
                 return None
             with reading(copy.shown(address), self.report):
-                return _Table(name, copy.table(id, name))
-        return _Table(name, finish(name, []))
+                return _Table(copy.shapes[name].keys, copy.table(id, name))
+        return _Table(SHAPES[name].keys, finish(name, []))
 
     def _fault(self, figure: Shown) -> str:
         parts = (figure.row or "").split("/")
@@ -91,10 +112,12 @@ class Figures:
         source, name, key, column = *parts[:3], parts[3].removeprefix("-")
         if (source, name) not in self.tables:
             self.tables[source, name] = self._open(source, name)
-        if (table := self.tables[source, name]) is None:
+        table = self.tables[source, name]
+        if table is None:
             return ""
         self.report.counts["figure"] += 1
-        if (at := table.rows.get(key)) is None or (column not in table.columns and column not in table.frame):
+        at = table.rows.get(key)
+        if at is None or (column not in table.columns and column not in table.frame):
             return "names a row that its table does not have"
         value = table.cell(at, column)
         # A minus before the column turns a comparison round.
@@ -102,7 +125,8 @@ class Figures:
             value = -value
         if figure.text is None:
             return "holds markup, so what it displays cannot be told"
-        if not (figure.text == value if isinstance(value, str) else displays(figure.text.strip(), value, column)):
+        number = in_english(figure.text.strip(), self.copy.manifest.language)
+        if not (figure.text == value if isinstance(value, str) else displays(number, value, column)):
             return f"is displayed as {figure.text!r:.40}, but its row has {value!r:.40}"
         if not (figure.value == value if isinstance(value, str) else _is_value(figure.value, value)):
             return f"has the value {figure.value!r:.40}, but its row has {value!r:.40}"
@@ -130,17 +154,12 @@ class Figures:
         others = sorted(texts & set(names.values()))
         return f"stands beside the name {others[0]!r:.80}" if others and names.get(model) not in texts else ""
 
-    def count(self, address: str) -> None:
-        """A file that was made again from the tables needs no other check."""
-        if address.endswith((".html", ".svg")):
-            self.report.counts.update(page=1, figure=self.copy.read(address).count(b' data-row="'))
-        elif address.endswith(".csv") and "/charts/" in address:
-            self.report.counts["chart table"] += 1
-
-    def page(self, address: str, needed: Mapping[str, str]) -> None:
-        shown, unseen = self.copy.shown(address), dict(needed)
+    def page(self, holder: Copy, address: str, needed: Mapping[str, str]) -> None:
+        """`holder` is the copy that has the page: this one, or the export around it."""
+        shown = holder.shown(address)
+        unseen = dict(needed)
         with reading(shown, self.report):
-            page = self.copy.read(address).decode(errors="replace")
+            page = holder.read(address).decode(errors="replace")
             self.report.counts["page"] += 1
             for figure in scan.figures(page, bare=bool(needed)):
                 fault = self._fault(figure)

@@ -14,9 +14,9 @@ from urllib.parse import urlsplit, urlunsplit
 
 from sitegen import limits
 from sitegen.download import NotFetched
-from sitegen.errors import InputError, Problem
+from sitegen.errors import InputError, Problem, suggest
 from sitegen.record import manifest
-from sitegen.record.manifest import RELEASES, Manifest
+from sitegen.record.manifest import INPUTS, RELEASES, Manifest
 from sitegen.verify.host import Host, over_limit
 from sitegen.verify.report import UNFETCHED, Report
 
@@ -26,8 +26,13 @@ HOST_FILES = ("CNAME", "_headers", "_redirects", "_routes.json", "_worker.js")
 # What a host that has no such file may serve in its place, with status 200.
 STAND_INS = ("404.html", "index.html")
 ABSENT = "sitegen-asks-for-no-such-page/index.html"
-AT_ONCE, MOST_FAILURES = 8, 16
+AT_ONCE = 8
+MOST_FAILURES = 16
 TRY_AGAIN = "Check the address and your connection, and try again. If the file stays away, tell the publisher."
+
+
+def is_address(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
 
 
 def _folder_of(url: str) -> str:
@@ -46,7 +51,8 @@ def _manifest(host: Host, address: str, folder: Path) -> Manifest:
     shown = host.top + address
     try:
         host.get(address, folder / address, most=limits.MANIFEST_BYTES)
-        if (data := (folder / address).read_bytes()).lstrip().startswith(b"<"):
+        data = (folder / address).read_bytes()
+        if data.lstrip().startswith(b"<"):
             raise NotFetched("the host gave a web page in its place")
     except NotFetched as failure:
         fix = "Give the address of the site's home page, or of a release. If the site has moved, give the new one."
@@ -83,7 +89,8 @@ def _fetch_all(host: Host, wanted: Mapping[str, str], folder: Path, report: Repo
             return failure
         return digest == wanted[address]
 
-    pool, differing = ThreadPoolExecutor(AT_ONCE), []
+    pool = ThreadPoolExecutor(AT_ONCE)
+    differing = []
     try:
         for done, (address, outcome) in enumerate(zip(wanted, pool.map(fetch, wanted), strict=True), 1):
             progress(f"Fetching the site ({done:,} of {len(wanted):,} files)")
@@ -139,6 +146,30 @@ def _complete(host: Host, found: Manifest, prefix: str, folder: Path, report: Re
     for address in differing if report.unfetched else ():
         report.fail("changed file", address, "The file does not match: its sha256 is not the one in the manifest.")
     report.unshown.append("that the host serves no files besides those that the manifest lists")
+
+
+def download_for_export(url: str, name: str, folder: Path, progress: Progress) -> None:
+    """Fills `folder` with one release of a site, and with what the site says of its releases. Raises InputError."""
+    top = _folder_of(url).removesuffix(f"{RELEASES}/{name}/")
+    report = Report()
+    with closing(Host(top)) as host:
+        site = _manifest(host, manifest.FILE, folder)
+        if name not in site.release_names:
+            fix = suggest(name, site.release_names) or "Give the address of the site's home page."
+            raise InputError(Problem("no such release", f"The site has no release {name!r}.", fix, top))
+        found = _manifest(host, f"{RELEASES}/{name}/{manifest.FILE}", folder)
+        if not found.release or found.release.name != name:
+            raise InputError(
+                Problem("damaged file", "This is not that release's manifest.", "Tell the publisher.", top)
+            )
+        record = [INPUTS, *(f"{RELEASES}/{each}/{manifest.FILE}" for each in site.release_names)]
+        wanted = {address: site.files[address] for address in record if address in site.files}
+        wanted |= {f"{RELEASES}/{found.place(address)}": digest for address, digest in found.files.items()}
+        present = {place: digest for place, digest in wanted.items() if place not in site.withdrawn}
+        for address in _fetch_all(host, present, folder, report, progress):
+            report.fail("changed file", address, "The file does not match: its sha256 is not the one in the manifest.")
+    if report.problems:
+        raise InputError(*report.problems)
 
 
 def unzip(path: Path, folder: Path) -> Path:

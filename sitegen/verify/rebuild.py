@@ -6,7 +6,6 @@ from pathlib import Path
 
 import yaml
 
-from sitegen.compose.templates import TEMPLATES
 from sitegen.config import settings
 from sitegen.config.benchmark import Benchmark, wave_before
 from sitegen.config.disclosures import Disclosures
@@ -49,9 +48,10 @@ def _write(copy: Copy, given: Inputs, root: Path) -> None:
     for name, text in given.content.items():
         if (text is not None) != name.endswith(".md"):
             raise ValueError(f"{name} is listed as the wrong kind of content")
-        files[f"content/{name}"] = (
-            (b"" if name in copy.withdrawn else copy.read(name)) if text is None else text.encode()
-        )
+        if text is not None:
+            files[f"content/{name}"] = text.encode()
+        else:
+            files[f"content/{name}"] = b"" if name in copy.withdrawn else copy.read(name)
     for name, data in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(data)
@@ -59,7 +59,8 @@ def _write(copy: Copy, given: Inputs, root: Path) -> None:
 
 def _config(shipped: shipped_config.Resolved, given: Described) -> Benchmark:
     """All that bears on a score is taken from config.json, by which the tables were recomputed."""
-    if unknown := given.benchmark.keys() - edition_file.SHOWN:
+    unknown = given.benchmark.keys() - edition_file.SHOWN
+    if unknown:
         raise ValueError(f"it sets {min(unknown)}")
     method = dict(shipped.benchmark["method"])
     for key, description in given.axes.items():
@@ -68,15 +69,22 @@ def _config(shipped: shipped_config.Resolved, given: Described) -> Benchmark:
     return shipped_config.benchmark(shipped.model_copy(update={"benchmark": values}))
 
 
-def _is_data(id: str, address: str) -> bool:
-    name = address.removeprefix(f"data/{id}/")
-    known = name in (shipped_config.FILE, disclosures.FILE, *(f"{table}.csv" for table in SHAPES))
-    return name != address and bool(known or package.JUDGMENTS.fullmatch(name) or LICENCE.fullmatch(name))
+def is_data(copy: Copy, address: str) -> bool:
+    """Whether a file is a benchmark's table or what its tables are computed from, which the pages are made of."""
+    folder, _, name = address.rpartition("/")
+    if not folder.startswith("data/") or folder.removeprefix("data/") not in copy.manifest.benchmarks:
+        return False
+    is_table = name.endswith(".csv") and name.removesuffix(".csv") in copy.shapes
+    is_input = name in (shipped_config.FILE, disclosures.FILE) or package.JUDGMENTS.fullmatch(name)
+    return bool(is_table or is_input or LICENCE.fullmatch(name))
 
 
 def _result(copy: Copy, id: str, given: Described, facts: Declared) -> Result:
     shipped = recompute.configuration(copy, id)
-    if sorted(given.downloads) != sorted(address for address in copy.manifest.files if _is_data(id, address)):
+    listed = [
+        address for address in copy.manifest.files if address.startswith(f"data/{id}/") and is_data(copy, address)
+    ]
+    if sorted(given.downloads) != sorted(listed):
         raise ValueError(f"it lists other data of {id} than the manifest does")
     return Result(
         id,
@@ -91,38 +99,34 @@ def _result(copy: Copy, id: str, given: Described, facts: Declared) -> Result:
     )
 
 
-def releases(copy: Copy, names: list[str]) -> list[store.Release]:
+def releases(copy: Copy) -> list[store.Release]:
     """Those within a site. A file that was withdrawn is not read, even if it is there."""
-    places = {address: address for address in copy.digests.keys() - copy.manifest.withdrawn.keys()}
+    present = copy.digests.keys() - copy.manifest.withdrawn.keys()
 
     def read(place: str) -> bytes:
-        if not (address := places.get(f"{RELEASES}/{place}")):
+        address = f"{RELEASES}/{place}"
+        if address not in present:
             raise FileNotFoundError(f"the site does not ship {RELEASES}/{place}")
         return copy.read(address)
 
-    return store.opened(names, read)
+    return store.opened(copy.manifest.release_names, read)
 
 
-def _history(copy: Copy, given: Inputs, edition: Edition, names: list[str]) -> History:
+def _history(copy: Copy, given: Inputs, edition: Edition) -> History:
     if edition.frozen:
         return _AsFrozen(standings={id: one.record for id, one in given.benchmarks.items()})
     data = {a: copy.read(a) for one in given.benchmarks.values() for a in one.downloads if not a.endswith(".gz")}
-    return history.derive(releases(copy, names), manifests.snapshot(edition, data), given.corrections, given.models)
+    return history.derive(releases(copy), manifests.snapshot(edition, data), given.corrections, given.models)
 
 
-def edition(copy: Copy, given: Inputs, names: list[str], root: Path) -> Edition:
-    """`names` are the releases within the copy, and `root` is an empty folder."""
+def edition(copy: Copy, given: Inputs, root: Path) -> Edition:
+    """`root` is an empty folder."""
     if list(given.benchmarks) != list(copy.manifest.benchmarks):
         raise ValueError("it lists other benchmarks than the manifest does")
     _write(copy, given, root)
     addresses = {id: f"data/{id}/{disclosures.FILE}" for id in given.benchmarks}
     disclosed = {id: manifest.parse(Declared, copy.read(at), copy.shown(at)) for id, at in addresses.items()}
     results = {id: _result(copy, id, one, disclosed[id]) for id, one in given.benchmarks.items()}
-    for name in {f"methods/{result.config.method.name}.html" for result in results.values()}:
-        # A method may have no description but the publisher's own, which is never run.
-        if name in given.templates and not (TEMPLATES / name).exists():
-            (root / "templates/methods").mkdir(parents=True, exist_ok=True)
-            (root / "templates" / name).touch()
     publication = Publication(
         root,
         given.settings.model_copy(update={"docs_dir": "content"}),
@@ -131,15 +135,21 @@ def edition(copy: Copy, given: Inputs, names: list[str], root: Path) -> Edition:
         given.corrections,
         {id: result.config for id, result in results.items()},
     )
-    stamp = Stamp(frozen.name, frozen.date, frozen.notes) if (frozen := copy.manifest.release) else None
+    frozen = copy.manifest.release
+    stamp = Stamp(frozen.name, frozen.date, frozen.notes) if frozen else None
     found = Edition(publication, results, disclosed, History(), stamp)
-    return replace(found, history=_history(copy, given, found, names))
+    return replace(found, history=_history(copy, given, found))
 
 
 def _of_board(copy: Copy, edition: Edition, result: Result) -> Iterator[tuple[str, str]]:
-    id, config, publication = result.id, result.config, edition.publication
-    registry, facts, shipped = publication.models, edition.disclosed[id], recompute.configuration(copy, id)
-    models, listed = package.models_of(result), copy.manifest.benchmarks[id]
+    id = result.id
+    config = result.config
+    publication = edition.publication
+    registry = publication.models
+    facts = edition.disclosed[id]
+    shipped = recompute.configuration(copy, id)
+    models = package.models_of(result)
+    listed = copy.manifest.benchmarks[id]
     for key, value in manifests.listed(publication, result):
         if getattr(listed, key) != value:
             yield manifest.FILE, f"the {'description' if key == 'says' else key.replace('_', '-')} of {id}"
@@ -162,5 +172,7 @@ def disagreements(copy: Copy, edition: Edition) -> Iterator[tuple[str, str]]:
     """Each file that says otherwise than edition.json does, and about what."""
     for result in edition.results.values():
         yield from _of_board(copy, edition, result)
+    if edition.publication.settings.language != copy.manifest.language:
+        yield manifest.FILE, "the language"
     if not edition.frozen and edition.history.withdrawn != copy.manifest.withdrawn:
         yield manifest.FILE, "which files were withdrawn"

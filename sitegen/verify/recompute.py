@@ -1,7 +1,6 @@
 """Recomputes one benchmark's tables from what a copy ships, and compares them with the shipped ones."""
 
 import csv
-import gzip
 import io
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -20,18 +19,18 @@ from sitegen.record.disclosures import Declared
 from sitegen.record.shipped_config import Resolved
 from sitegen.render.csv import CONTEXT
 from sitegen.scoring import csvfile
-from sitegen.scoring.schema import SHAPES
+from sitegen.scoring.schema import Shape
 from sitegen.scoring.tables import Tables
 from sitegen.site import package
-from sitegen.verify.copy import Copy, parse_table, reading
+from sitegen.verify.copy import Copy, parse_table, reading, unpacked
 from sitegen.verify.report import Report
 from sitegen.version import RULES
 
 
 def _cell(value: Any) -> str:
-    return (
-        "blank" if pd.isna(value) or value == "" else f"{value!r:.300}" if isinstance(value, str) else f"{value:.10g}"
-    )
+    if pd.isna(value) or value == "":
+        return "blank"
+    return f"{value!r:.300}" if isinstance(value, str) else f"{value:.10g}"
 
 
 def _unequal(ours: "pd.Series[Any]", theirs: "pd.Series[Any]") -> Any:
@@ -43,9 +42,11 @@ def _unequal(ours: "pd.Series[Any]", theirs: "pd.Series[Any]") -> Any:
     return ~np.isclose(given, true, relative, absolute, equal_nan=True)
 
 
-def differences(name: str, given: pd.DataFrame, true: pd.DataFrame, *, whole: bool) -> Iterator[tuple[int | None, str]]:
+def differences(
+    shape: Shape, given: pd.DataFrame, true: pd.DataFrame, *, whole: bool
+) -> Iterator[tuple[int | None, str]]:
     """The row, as a spreadsheet numbers it, and the cause. Unless `whole`, `given` may leave rows out."""
-    keys = SHAPES[name].keys
+    keys = shape.keys
     ours, theirs = (list(zip(*(table[key].tolist() for key in keys), strict=True)) for table in (true, given))
     position = {key: at for at, key in enumerate(ours)}
     found = np.array([position.pop(key, -1) for key in theirs], int)
@@ -58,7 +59,7 @@ def differences(name: str, given: pd.DataFrame, true: pd.DataFrame, *, whole: bo
     for key in position if whole else ():
         yield None, f"The row for {named(key)} is missing."
     rows = np.flatnonzero(found >= 0)
-    for column in SHAPES[name].value_names.split():
+    for column in shape.value_names.split():
         expected, shown = true[column].iloc[found[rows]], given[column].iloc[rows]
         for at in np.flatnonzero(_unequal(expected, shown)).tolist():
             values = f"is {_cell(shown.iloc[at])}, but should be {_cell(expected.iloc[at])}"
@@ -73,16 +74,8 @@ def _compare(copy: Copy, id: str, found: Mapping[str, pd.DataFrame], report: Rep
         report.counts["table"] += 1
         with reading(copy.shown(address), report):
             if copy.read(address) != csvfile.write(true):
-                for row, cause in differences(name, copy.table(id, name), true, whole=True):
+                for row, cause in differences(copy.shapes[name], copy.table(id, name), true, whole=True):
                     report.fail("table differs", copy.shown(address), cause, row)
-
-
-def _unpacked(data: bytes) -> bytes:
-    most = min(max(limits.PACKING_RATIO * len(data), limits.SMALL_UNPACKED_BYTES * 8), limits.UNPACKED_BYTES)
-    with gzip.open(io.BytesIO(data)) as file:
-        if len(text := file.read(most + 1)) > most:
-            raise ValueError(f"it unpacks to over {most:,} bytes")
-    return text
 
 
 def _parts(copy: Copy, id: str) -> list[str]:
@@ -93,7 +86,7 @@ def _parts(copy: Copy, id: str) -> list[str]:
 def _judgments(copy: Copy, id: str, config: Benchmark) -> pd.DataFrame:
     """Today's rows must pass today's checks. Older ones were checked by the version that shipped them."""
     addresses = _parts(copy, id) or [f"data/{id}/judgments-1.csv.gz"]
-    frame = pd.concat([csvfile.read_text(_unpacked(copy.read(a))) for a in addresses], ignore_index=True)
+    frame = pd.concat([csvfile.read_text(unpacked(copy.read(a))) for a in addresses], ignore_index=True)
     if copy.manifest.rules == RULES:
         return load.from_frame(frame, config, Models({}), Problems(), published=True).frame
     if frame["model"].nunique() > limits.MODELS:
@@ -167,7 +160,8 @@ def _wave(copy: Copy, id: str, config: Benchmark, since: str, report: Report) ->
 
 
 def _scores(copy: Copy, id: str, shipped: Resolved, facts: Declared | None, report: Report) -> None:
-    config, title = shipped_config.benchmark(shipped), copy.prefix + id
+    config = shipped_config.benchmark(shipped)
+    title = copy.prefix + id
     if shipped.rules != copy.manifest.rules:
         cause = f"It names rules {shipped.rules}, and the manifest rules {copy.manifest.rules}."
         report.fail("table differs", copy.shown(f"data/{id}/{shipped_config.FILE}"), cause)
@@ -190,7 +184,7 @@ def _scores(copy: Copy, id: str, shipped: Resolved, facts: Declared | None, repo
             _reported_order(copy, id, true, report)
             return
         report.counts["judgment"] += len(true.frame)
-        on_trust = {"changes"} if shipped.since and not true.before else set()
+        on_trust = {"changes", "harm_changes"} if shipped.since and not true.before else set()
         if on_trust:
             report.limits.append(f"{title}: the rows of {shipped.since} are not here, so its changes are on trust.")
         _compare(copy, id, {name: true[name] for name in true if name not in on_trust}, report)
@@ -203,6 +197,8 @@ def _systems(copy: Copy, id: str, facts: Declared, true: Tables, report: Report)
     file = copy.shown(f"data/{id}/{disclosures.FILE}")
     for name in sorted(set(judgments.simulators(true.frame)) - (facts.simulators or {}).keys()):
         report.fail("table differs", file, f"The simulator {name} is left out of the disclosures.")
+    for name in sorted(set(package.model_judges(true.frame)) - (facts.judges or {}).keys()):
+        report.fail("table differs", file, f"The judge {name} is left out of the disclosures.")
     for name in sorted(set(facts.second_opinions) - set(judgments.second_opinions(true.frame, true.benchmark))):
         report.fail("table differs", file, f"The judge {name} did not only give second opinions.")
 
@@ -237,17 +233,22 @@ def chart(copy: Copy, id: str, address: str, report: Report) -> None:
         head, *lines = csv.reader(io.StringIO(copy.read(address).decode()))
         width = head.index(CONTEXT[0]) if CONTEXT[0] in head else len(head)
         columns = [name for name in head[:width] if name != "decimals"]
-        if not (names := [name for name, shape in SHAPES.items() if shape.columns == columns]):
+        names = [name for name, shape in copy.shapes.items() if shape.columns == columns]
+        if not names:
             raise ValueError("its columns are those of no table")
         report.counts["chart table"] += 1
         owners = [line[width] if width < len(head) else id for line in lines]
         for owner in dict.fromkeys(owners):
             if any(f"data/{owner}/{name}.csv" in copy.withdrawn for name in names):
                 continue
-            at, sink = [at for at, other in enumerate(owners) if other == owner], io.StringIO()
+            at = [at for at, other in enumerate(owners) if other == owner]
+            sink = io.StringIO()
             csv.writer(sink, lineterminator="\n").writerows([head[:width], *(lines[one][:width] for one in at)])
             data = sink.getvalue().encode()
             # Two tables may have the same columns.
-            faults = (differences(n, parse_table(n, data), copy.table(owner, n), whole=False) for n in names)
+            given = {name: parse_table(name, data, copy.manifest.rules) for name in names}
+            faults = (
+                differences(copy.shapes[name], given[name], copy.table(owner, name), whole=False) for name in names
+            )
             for row, cause in min(map(list, faults), key=len):
                 report.fail("chart differs", copy.shown(address), cause, row and at[row - 2] + 2)

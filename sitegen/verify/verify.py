@@ -4,7 +4,8 @@ import json
 import posixpath
 import re
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -16,18 +17,17 @@ from sitegen.record import manifest, store, withdrawals
 from sitegen.record.manifest import RELEASES, SHARED, Manifest, Withdrawal
 from sitegen.scoring.rules import KNOWN
 from sitegen.site import manifests
-from sitegen.site.jobs import Runner
-from sitegen.verify import obtain, recompute, wording
+from sitegen.site.cache import Cache
+from sitegen.site.drawing import Drawer
+from sitegen.verify import installation, obtain, recompute, remake
 from sitegen.verify.copy import Copy, check_hashes, parse_table, read_manifest, reading
 from sitegen.verify.figures import Figures
-from sitegen.verify.report import Report
+from sitegen.verify.report import UNFETCHED, Outcome, Report
 from sitegen.version import VERSION
 
-RELEASE_MANIFEST = re.compile(rf"{RELEASES}/([^/]+)/{re.escape(manifest.FILE)}")
 CHART_TABLE = re.compile(r"data/([^/]+)/charts/.+\.csv")
 ESTIMATES = re.compile(r"data/([^/]+)/estimates\.csv")
 PAGES = (".html", ".htm", ".xhtml", ".svg")
-ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 Progress = Callable[[str], None]
 
 
@@ -65,15 +65,18 @@ def _descriptor(copy: Copy, report: Report) -> None:
                 report.fail("changed file", copy.shown(manifests.DESCRIPTOR), cause)
 
 
-def _other_rules(found: Manifest) -> tuple[str, str]:
-    cause = f"It was scored under rules {found.rules}, which sitegen {VERSION} does not know."
-    return cause, f"Install version {found.sitegen:.20} of sitegen, from its repository, and verify with that."
+def _other_rules(copy: Copy) -> Problem:
+    cause = f"It was scored under rules {copy.manifest.rules}, which sitegen {VERSION} does not know."
+    command, note = installation.command(copy.manifest, None)
+    fix = f"Install version {copy.manifest.sitegen:.20} of sitegen, and verify with that. {command} {note}"
+    return Problem("other rules", cause, fix.strip(), copy.shown(manifest.FILE))
 
 
 def _tables(copy: Copy, done: set[tuple[tuple[str, str], ...]], report: Report) -> None:
-    """`done` holds the data that has been recomputed, since most releases share most of theirs."""
+    """`done` holds the data that has been found sound, since most releases share most of theirs."""
     for address in copy.manifest.files:
-        if (match := ESTIMATES.fullmatch(address)) and match[1] not in copy.manifest.benchmarks:
+        match = ESTIMATES.fullmatch(address)
+        if match and match[1] not in copy.manifest.benchmarks:
             report.fail("extra file", copy.shown(address), "The manifest does not list this benchmark.")
     boards = copy.manifest.benchmarks
     for id, board in boards.items():
@@ -82,22 +85,23 @@ def _tables(copy: Copy, done: set[tuple[tuple[str, str], ...]], report: Report) 
             f"data/{key}" for key in boards if key == id or (board.series and boards[key].series == board.series)
         }
         data = tuple(item for item in sorted(copy.digests.items()) if posixpath.dirname(item[0]) in folders)
-        if (inputs := ((id, str(copy.manifest.rules)), *data)) not in done or not data:
-            done.add(inputs)
+        inputs = ((id, str(copy.manifest.rules)), *data)
+        if inputs not in done or not data:
+            before = len(report.problems)
             recompute.benchmark(copy, id, report)
+            if len(report.problems) == before:
+                done.add(inputs)
 
 
 def _data(copy: Copy, done: set[tuple[tuple[str, str], ...]], report: Report) -> bool:
     """Whether it is sound."""
     before = len(report.problems)
-    if copy.withdrawn:
-        report.limits.append(f"{copy.prefix}: a correction withdrew {len(copy.withdrawn):,} of its files.")
-    if manifests.DESCRIPTOR not in copy.withdrawn:
+    if manifests.DESCRIPTOR not in copy.withdrawn and not copy.manifest.redacted_from:
         _descriptor(copy, report)
     if copy.manifest.rules in KNOWN:
         _tables(copy, done, report)
     else:
-        report.problems.append(Problem("other rules", *_other_rules(copy.manifest), copy.shown(manifest.FILE)))
+        report.problems.append(_other_rules(copy))
     return len(report.problems) == before
 
 
@@ -108,7 +112,7 @@ def _has_other_waves_rows(copy: Copy, id: str, address: str, report: Report) -> 
     ids = copy.manifest.benchmarks
     # A file that cannot be read is left for the usual check to report.
     with reading(address, Report()):
-        rows = parse_table("estimates", copy.read(address))
+        rows = parse_table("estimates", copy.read(address), copy.manifest.rules)
         every = pd.concat(copy.table(key, "estimates") for key in ids)[rows.columns].drop_duplicates()
         own = len(rows.drop_duplicates().merge(copy.table(id, "estimates"))) == len(rows)
         if not own and (len(rows.merge(every)) == len(rows) or any(map(ESTIMATES.fullmatch, copy.withdrawn))):
@@ -118,56 +122,95 @@ def _has_other_waves_rows(copy: Copy, id: str, address: str, report: Report) -> 
     return False
 
 
-def _pages(copy: Copy, releases: Mapping[str, Copy], skip: set[str], report: Report) -> None:
-    figures = Figures(copy, releases, report)
-    needed = figures.headlines()
-    for address in sorted((copy.digests.keys() - skip) | (needed.keys() - copy.withdrawn)):
+def _figures(copy: Copy, tables: Copy, releases: Mapping[str, Copy], others: set[str], report: Report) -> None:
+    """Checks each figure of the files that were not made again. `tables` is the copy whose rows they name."""
+    figures = Figures(tables, releases, report)
+    needed = figures.headlines() if copy is tables else {}
+    for address in sorted((copy.digests.keys() - others) | (needed.keys() - copy.withdrawn)):
+        is_page = address.lower().endswith(PAGES)
+        chart = CHART_TABLE.fullmatch(address)
         if copy.shown(address) in report.remade:
-            figures.count(address)
-        elif address.lower().endswith(PAGES):
-            figures.page(address, needed.get(address, {}))
-        elif (match := CHART_TABLE.fullmatch(address)) and not _has_other_waves_rows(copy, match[1], address, report):
-            recompute.chart(copy, match[1], address, report)
+            if is_page:
+                report.counts.update(page=1, figure=copy.read(address).count(b' data-row="'))
+            elif chart:
+                report.counts["chart table"] += 1
+        elif is_page:
+            figures.page(copy, address, needed.get(address, {}))
+        elif chart and not _has_other_waves_rows(copy, chart[1], address, report):
+            recompute.chart(copy, chart[1], address, report)
 
 
 def _open(folder: Path, report: Report) -> tuple[Copy, dict[str, Copy]]:
-    """The copy, and the releases within it."""
-    found, releases = read_manifest(folder, manifest.FILE), {}
+    """The copy, and the releases within it, oldest first."""
+    found = read_manifest(folder, manifest.FILE)
     if found.release:
+        _require_shared_files(folder, found)
         return _release(folder.parent, "", folder.name, _withdrawn_around(folder.parent)), {}
-    for address in found.files:
-        if match := RELEASE_MANIFEST.fullmatch(address):
-            with reading(address, report):
-                releases[match[1]] = _release(folder, f"{RELEASES}/", match[1], found.withdrawn)
-    return Copy(folder, found), releases
+    releases = {}
+    for name in found.release_names:
+        with reading(f"{RELEASES}/{name}/{manifest.FILE}", report):
+            releases[name] = _release(folder, f"{RELEASES}/", name, found.withdrawn)
+    in_order = sorted(
+        releases.items(), key=lambda item: item[1].manifest.release.number if item[1].manifest.release else 0
+    )
+    return Copy(folder, found), dict(in_order)
 
 
-def _verify(folder: Path, report: Report, progress: Progress, runner: Runner | None) -> None:
-    (main, releases), known = _open(folder, report), dict[str, str]()
-    within = list(releases.values())
-    frozen = {each.shown(address) for each in within for address in each.manifest.files}
-    done: set[tuple[tuple[str, str], ...]] = set()
+def _require_shared_files(folder: Path, found: Manifest) -> None:
+    if found.release and found.shared and not (folder.parent / SHARED).is_dir():
+        cause = f"This folder is only part of a release. {len(found.shared):,} of its files are in ../{SHARED}/."
+        fix = (
+            f"Get it whole with 'sitegen export {found.release.name} SITE_ADDRESS --out FILE.zip', and verify the zip."
+        )
+        raise InputError(Problem(UNFETCHED, cause, fix, folder.name, count=len(found.shared)))
+
+
+def _outcome(copy: Copy, *, named: bool) -> Outcome:
+    if not copy.manifest.release:
+        return Outcome("The export" if copy.manifest.export else "The site", named)
+    name = copy.manifest.release.name
+    return Outcome(
+        f"Release {name}", named, release=name, digest=manifest.digest_of(copy.top / copy.shown(manifest.FILE))
+    )
+
+
+@contextmanager
+def _noting_failure(outcome: Outcome, report: Report) -> Iterator[None]:
+    before = len(report.problems)
+    yield
+    outcome.failed |= len(report.problems) > before
+
+
+def _verify(folder: Path, report: Report, progress: Progress, drawer: Drawer | None) -> None:
+    main, releases = _open(folder, report)
+    report.counts["release"] = len(releases)
+    # An export is only a wrapper for its release.
+    exported = None if main.manifest.benchmarks else releases.get(main.manifest.export or "")
+    released = {each.shown(address) for each in releases.values() for address in (manifest.FILE, *each.manifest.files)}
+    hashes: dict[str, str] = {}
+    recomputed: set[tuple[tuple[str, str], ...]] = set()
+
+    copies = [(copy, _outcome(copy, named=copy is main or copy is exported)) for copy in (main, *releases.values())]
+
     progress("Checking hashes")
-    for copy in (main, *within):
-        check_hashes(copy, known, report)
-    for copy in (main, *within):
+    for copy, outcome in copies:
+        with _noting_failure(outcome, report):
+            check_hashes(copy, hashes, report)
+
+    for copy, outcome in copies:
+        others = released if copy is main else set()
         progress(f"Recomputing {copy.prefix or 'the site'}")
-        own, others = (list(releases), frozen) if copy is main else ([], set[str]())
-        # An export is only a wrapper for its release.
-        if copy is main and main.manifest.export in releases and not main.manifest.benchmarks:
-            wording.of_export(copy, releases[str(main.manifest.export)], others, report)
-        else:
-            with tempfile.TemporaryDirectory(prefix="sitegen-verify-") as root:
-                words = wording.Wording(copy, own, Path(root), runner)
+        with _noting_failure(outcome, report):
+            if copy is main and exported:
+                remake.check_export(main, exported, others, outcome, report)
+                _figures(main, exported, releases, others, report)
+            else:
                 # Pages that were made from a false table would all differ, which says nothing new.
-                if _data(copy, done, report):
-                    words.check(others, report)
-        _pages(copy, releases, others, report)
+                if _data(copy, recomputed, report):
+                    remake.check(copy, others, drawer, outcome, report)
+                _figures(copy, copy, releases, others, report)
         copy.forget()
-    stamps = [(stamp, copy) for copy in (main, *within) if (stamp := copy.manifest.release)]
-    for stamp, copy in sorted(stamps, key=lambda pair: pair[0].number):
-        report.releases[stamp.name] = manifest.digest_of(copy.top / copy.shown(manifest.FILE))
-    report.counts["release"] = len(within)
+        report.outcomes.append(outcome)
 
 
 def verify(site: Path | str, progress: Progress = lambda _: None, *, draw: bool = True) -> Report:
@@ -177,13 +220,15 @@ def verify(site: Path | str, progress: Progress = lambda _: None, *, draw: bool 
     """
     report = Report()
     try:
-        with tempfile.TemporaryDirectory(prefix="sitegen-verify-") as scratch, Runner(progress=progress) as runner:
-            if isinstance(site, str) and ADDRESS.match(site):
+        with tempfile.TemporaryDirectory(prefix="sitegen-verify-") as scratch, Drawer(Cache(None), progress) as drawer:
+            if isinstance(site, str) and obtain.is_address(site):
                 folder = obtain.download(site, Path(scratch), report, progress)
+            elif Path(site).is_file():
+                folder = obtain.unzip(Path(site), Path(scratch))
             else:
-                folder = obtain.unzip(Path(site), Path(scratch)) if Path(site).is_file() else Path(site)
+                folder = Path(site)
             if not report.unfetched:
-                _verify(folder.resolve(), report, progress, runner if draw else None)
+                _verify(folder.resolve(), report, progress, drawer if draw else None)
     except OSError as error:
         fix = "Check that every file of the copy can be read, and that there is room for a temporary one."
         raise InputError(Problem("unreadable", f"The copy cannot be read: {error.strerror}.", fix)) from None

@@ -6,12 +6,14 @@ docs_dir: content
 
 theme:
   name: material
+  # language: es
 
 plugins:
   - sitegen:
       # publisher: Who publishes the site, for citations
       # licence: CC BY 4.0
       # contact: https://example.org/contact
+      # Where readers get the sitegen that verifies this site.
       %INSTALL%
       # crisis:
       #   - text: Find a helpline in your country at findahelpline.com

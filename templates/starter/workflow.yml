@@ -29,6 +29,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          lfs: true
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
@@ -38,6 +39,8 @@ jobs:
             git+*://* | *.whl) python -I -m pip install -- "$SITEGEN_SOURCE" ;;
             *) echo "::error::Set the repository variable SITEGEN_SOURCE to sitegen's git URL or wheel."; exit 1 ;;
           esac
+      - name: Fetch the pinned result files
+        run: sitegen fetch
       - name: Check
         run: sitegen check
       - name: Show what changed since the last release
@@ -46,7 +49,8 @@ jobs:
       - name: Build and verify
         run: |
           sitegen build
-          sitegen verify site
+          # Status 3 is "figures only", which is the verdict on a site with its publisher's own templates.
+          sitegen verify site || [ $? -eq 3 ]
       - uses: actions/upload-pages-artifact@v5
         if: github.event_name != 'pull_request' && github.ref == 'refs/heads/main'
         with:

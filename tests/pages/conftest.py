@@ -7,21 +7,25 @@ import yaml
 from bs4 import BeautifulSoup
 
 from bench.showcase import copy_results
+from sitegen.compose.site import Site
 from sitegen.errors import Problems
-from sitegen.site.assemble import Assembly, Choices
+from sitegen.site import load
+from sitegen.site.drawing import Drawer
+from sitegen.site.page_cache import PageCache
 
 
 class Rendered:
     def __init__(self, root):
         problems = Problems()
-        assembly = Assembly(root, problems, Choices())
+        scored = load.score_publication(root, problems, load.Choices(cache=False))
         problems.stop_on_errors()
-        output = assembly.output()
+        pages = PageCache(Site(scored.edition), scored.benchmarks, Drawer(scored.cache))
+        output = pages.pages()
         self.warnings, self.pages = problems.found, {page.address: page for page in output.pages}
         self.jobs = {job.address: job for job in output.jobs}
         self.files = output.files | {f"{page.address}index.html": page.html.encode() for page in output.pages}
-        for entry in assembly.evidence():
-            self.files |= entry.files
+        for id in scored.benchmarks:
+            self.files |= pages.evidence(id).files
 
     def page(self, address):
         return BeautifulSoup(self.files[f"{address}index.html"], "html.parser")

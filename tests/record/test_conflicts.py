@@ -12,7 +12,7 @@ from sitegen.config.disclosures import INTERESTS, Disclosures, Interest, Party, 
 from sitegen.errors import Problems
 from sitegen.record import conflicts, disclosures
 from sitegen.record.disclosures import Declarant
-from sitegen.site import assemble
+from sitegen.site.load import edition
 from tests.conftest import ROOT
 from tests.verify import publisher
 from tests.verify.publisher import BENCHMARK, MODELS, RATERS, WRONG, read, write
@@ -156,7 +156,7 @@ def test_a_misspelt_model_stops_wherever_it_is_named(cli, tmp_path):
 )
 def test_a_model_that_its_maker_ran_is_self_reported(tmp_path, lines, marked):
     publisher.start(tmp_path, BENCHMARK + lines)
-    assert assemble.edition(tmp_path, Problems()).history.now.boards["crisis"].self_reported == marked
+    assert edition(tmp_path, Problems()).history.now.boards["crisis"].self_reported == marked
 
 
 def test_the_judge_of_one_run_makes_a_conflict(tmp_path):

@@ -14,7 +14,8 @@ from bs4 import BeautifulSoup
 
 from sitegen.errors import Problems
 from sitegen.findings.edition import Stamp
-from sitegen.site import assemble, jobs
+from sitegen.publishing.release import frozen_files
+from sitegen.site import drawing, load
 from tests.site import sample
 from tests.site.sample import differing, edit, finish, start, tree, write
 
@@ -51,7 +52,12 @@ def test_every_chart_is_offered_on_a_page(built):
 
 def test_the_theme_is_trimmed_and_calls_no_other_host(built):
     site = tree(built / "site")
-    assert [a for a in site if a.endswith((".map", ".md", ".xml.gz")) or "lunr" in a] == []
+    assert [
+        a
+        for a in site
+        if a.endswith((".map", ".md", ".xml.gz"))
+        or a.startswith(("assets/javascripts/", "assets/stylesheets/", "assets/images/"))
+    ] == []
     # A host serves it at any depth, so it is ours, which loads nothing, and not the theme's.
     assert not BeautifulSoup(site["404.html"], "html.parser").select("[src], link[rel=stylesheet]")
     assert b"<loc>https://example.org/b/benchmarks/replies/</loc>" in site["sitemap.xml"]
@@ -75,12 +81,12 @@ def test_the_same_bytes_anywhere_with_no_local_path(built, tmp_path):
     finish(start("build", "--no-cache", cwd=moved, env=env, preexec_fn=one_core))
     site = tree(built / "site")
     assert differing(site, tree(moved / "site")) == []
-    local = (str(built.parent), str(Path(assemble.__file__).parents[2]), "sitegen-")
+    local = (str(built.parent), str(Path(load.__file__).parents[2]), "sitegen-")
     assert [a for a, data in site.items() if any(f"{path}/".encode() in data for path in local)] == []
 
 
 def test_the_same_bytes_on_many_cores(built, tmp_path, cli, monkeypatch):
-    monkeypatch.setattr(jobs, "cores", lambda: 64)
+    monkeypatch.setattr(drawing, "cores", lambda: 64)
     cli("build", built, "--no-cache", "--out", tmp_path)
     assert differing(tree(built / "site"), tree(tmp_path)) == []
 
@@ -133,13 +139,17 @@ def test_a_draft_is_published_only_when_asked_for_and_never_indexed(root, cli):
     edit(root / "mkdocs.yml", "theme:", "site_url: https://example.org/\ntheme:")
     sample.add_benchmark(root, "embargoed", ("aster", "unannounced"), "draft: true\n")
     cli("build", root)
-    frozen = assemble.frozen_files(root, Stamp("v1", "2026-03-14"), Problems())
+    frozen = frozen_files(
+        load.score_publication(root, Problems(), load.Choices()), Stamp("v1", "2026-03-14"), Problems()
+    )
     for site in (tree(root / "site"), frozen):
         assert [a for a, data in site.items() if re.search(rb"embargoed|unannounced", a.encode() + data)] == []
     cli("build", root, "--drafts")
     site = tree(root / "site")
     assert b"noindex" in site["benchmarks/embargoed/index.html"]
-    assert not re.search(rb"embargoed|unannounced", site["search/search_index.json"] + site["sitemap.xml"])
+    assert not re.search(
+        rb"embargoed|unannounced", b"".join(data for a, data in site.items() if a.startswith(("search/", "sitemap")))
+    )
 
 
 def test_hostile_names_are_only_text(tmp_path, cli):
@@ -170,3 +180,32 @@ def test_report_writes_the_sites_pdfs(built, tmp_path, cli):
     assert listed
     on_site = [data for address, data in tree(built / "site").items() if address.endswith(".pdf")]
     assert sorted(Path(path).read_bytes() for path in listed) == sorted(on_site)
+
+
+def test_report_replaces_its_own_pdfs_and_nobody_elses(copy, tmp_path, cli):
+    first, *_ = cli("report", copy, "--out", tmp_path / "out").stdout.splitlines()
+    edit(copy / "results/replies/benchmark.yml", "Synthetic replies", "Synthetic answers")
+    cli("report", copy, "--out", tmp_path / "out")
+    write(Path(first), "My annotated copy.")
+    before = tree(tmp_path / "out")
+    assert "did not write this file" in cli("report", copy, "--out", tmp_path / "out", status=1).stderr
+    assert tree(tmp_path / "out") == before
+
+
+def test_a_file_added_to_the_site_outlives_a_build(copy, cli):
+    write(copy / "site/google1a2b.html", "google-site-verification: google1a2b.html")
+    assert "Kept google1a2b.html" in cli("build", copy).stderr
+    (copy / "site/google1a2b.html").rename(copy / "content/google1a2b.html")
+    assert "Kept" not in cli("build", copy).stderr
+    assert cli("verify", copy / "site").stdout.startswith("Verified.")
+
+
+def test_a_full_disk_leaves_no_half_written_file_for_a_second_init_to_keep(tmp_path, cli, monkeypatch):
+    def full(path, data):
+        path.touch()
+        raise OSError(errno.ENOSPC, "No space left on device", str(path))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", full)
+        cli("init", tmp_path, status=1)
+    assert tree(tmp_path) == {}

@@ -2,17 +2,19 @@
 
 import os
 import re
-import time
 import tomllib
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
 from sitegen import version
 from sitegen.compose.site import Site
+from sitegen.config import publication
+from sitegen.errors import Problems
 from sitegen.pages import evidence, making
 from sitegen.render import images
-from sitegen.site import assemble, cache, scoring
+from sitegen.site import cache, made_with, scoring
 from sitegen.site.cache import Bundle, Cache
 from tests.site import sample
 from tests.site.sample import differing, edit, tree, write
@@ -21,7 +23,7 @@ from tests.site.sample import differing, edit, tree, write
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("SITEGEN_CACHE", str(tmp_path / "cache"))
-    return tmp_path / "cache" / "entries"
+    return tmp_path / "cache" / "builds"
 
 
 @pytest.fixture
@@ -119,7 +121,7 @@ def test_no_change_of_input_is_missed(root, tmp_path, cli):
 @pytest.mark.parametrize("name", ["a verdict", "a new file", "the method", "a model's name"])
 def test_each_input_alone_changes_the_key(root, name):
     def key():
-        return scoring.inputs_key(assemble.publication.load(root, assemble.Problems()), "replies")
+        return scoring.inputs_key(publication.load(root, Problems()), "replies")
 
     before = key()
     CHANGES[name](root)
@@ -136,28 +138,28 @@ def test_a_template_or_a_version_redoes_the_work(root, cli, work, monkeypatch):
     assert (work["_computed"], work["files"]) == (2, 3)
 
 
-def test_the_code_and_each_library_are_in_the_key(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "PACKAGE", tmp_path)
-    keys = {cache.code_key.__wrapped__()}
-    for name in ("methods/rubric.py", "presets/vera.yml"):
-        write(tmp_path / name, "changed")
-        keys.add(cache.code_key.__wrapped__())
-    assert "absent" not in map(cache._installed, cache.LIBRARIES)
-    monkeypatch.setattr(cache, "_installed", lambda _: "0.0")
-    assert len(keys | {cache.code_key.__wrapped__()}) == 4
+def test_the_code_is_in_the_key_but_not_its_line_ends(tmp_path):
+    digests = []
+    for name, text in (("a.py", "1\n"), ("a.py", "1\r\n"), ("presets/b.yml", ""), ("templates/c.css", "")):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(text.encode())
+        digests.append(made_with.code_digest(tmp_path, tmp_path / "templates"))
+    assert digests[0] == digests[1] and len(set(digests)) == 3
+    assert made_with.ABSENT not in map(made_with.installed, (*cache.READING_AND_SCORING, *made_with.LIBRARIES))
 
 
 def test_each_dependency_is_in_the_key_or_shapes_nothing_that_is_cached(pytestconfig):
     project = tomllib.loads((pytestconfig.rootpath / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     needed = {re.match(r"[\w.-]+", line)[0] for line in project["dependencies"]}
-    theme, commands = {"mkdocs", "mkdocs-material", "watchdog"}, {"click", "rich", "requests", "pypdf"}
-    assert needed - set(cache.LIBRARIES) == theme | commands | {"filelock", "platformdirs", "backports.zstd"}
+    commands = {"click", "rich", "requests", "pypdf", "watchdog", "ruamel.yaml", "plotly"}
+    plumbing = {"diskcache", "filelock", "platformdirs", "backports.zstd"}
+    assert needed - {*cache.READING_AND_SCORING, *made_with.LIBRARIES} <= commands | plumbing
 
 
 def test_damage_to_any_byte_is_a_miss_or_harmless(root, folder):
     store, entry = Cache(root), Bundle({"a.csv": b"57.0", "b.csv": b"31.0"}, {"warnings": ["x"]})
     store.put("name", entry)
-    (path,) = folder.iterdir()
+    (path,) = folder.rglob("*.val")
     whole = path.read_bytes()
     assert store.get("name") == entry
     for at in range(len(whole)):
@@ -166,11 +168,13 @@ def test_damage_to_any_byte_is_a_miss_or_harmless(root, folder):
             assert store.get("name") in (None, entry)
 
 
-def test_a_damaged_cache_is_rebuilt(root, cli, folder, work):
+@pytest.mark.parametrize("pattern", ["*.val", "cache.db*"])
+def test_a_damaged_cache_is_rebuilt(root, cli, folder, work, pattern):
     cli("build", root)
     before = tree(root / "site")
-    for path in folder.iterdir():
+    for path in filter(Path.is_file, folder.rglob(pattern)):
         path.write_bytes(path.read_bytes()[:100])
+    cli("build", root)
     cli("build", root)
     assert work["_computed"] == 2
     assert differing(before, tree(root / "site")) == []
@@ -182,21 +186,5 @@ def test_a_cache_inside_the_publication_or_out_of_reach_is_not_used(root, tmp_pa
     for place in (root / ".cache", tmp_path / "a-file" / "cache"):
         monkeypatch.setenv("SITEGEN_CACHE", str(place))
         (store := Cache(root)).put("name", Bundle({}))
-        store.prune()
         assert store.get("name") is None
     assert tree(tmp_path) == before
-
-
-def test_pruning_drops_the_old_then_the_least_used_and_only_its_own(root, folder, monkeypatch):
-    store = Cache(root)
-    for name, days in (("ancient", 40), ("idle", 2), ("used", 3), ("recent", 1)):
-        store.put(name, Bundle({"file": bytes(10_000)}))
-        os.utime(store._path(name), (time.time() - days * 86_400,) * 2)
-    write(folder / "notes.txt", "")
-    os.utime(folder / "notes.txt", (0, 0))
-    store.get("used")
-    store.prune()
-    assert not store._path("ancient").exists()
-    monkeypatch.setattr(cache, "MOST_BYTES", 25_000)
-    store.prune()
-    assert set(folder.iterdir()) == {store._path("used"), store._path("recent"), folder / "notes.txt"}

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import typst
 
-from sitegen.site.find_text import find
+from sitegen.site.find_text import Search
 
 SECRET = 'Zoë O\'Brien-Quist & "kin"'
 
@@ -22,6 +22,8 @@ def test_a_text_is_found_in_every_spelling_and_nowhere_else():
         "upper.txt": SECRET.upper().encode(),
         "wrapped.txt": SECRET.replace(" ", "\n  ").encode("utf-16"),
         "page.html": html.escape(SECRET).encode(),
+        "marked.html": '<p>Zoë <em>O’Brien</em>-Quist &amp; \u2068"kin"\u2069</p>'.encode(),
+        "cut.svg": "<svg><text><tspan>By Zoë O'Bri</tspan>\n<tspan>en-Qui…</tspan></text></svg>".encode(),
         "link.html": quote(SECRET).encode(),
         "data.json": json.dumps(SECRET).encode(),
         "rows.csv.gz": gzip.compress(SECRET.replace('"', '""').encode()),
@@ -29,6 +31,11 @@ def test_a_text_is_found_in_every_spelling_and_nowhere_else():
         "report.pdf": typst.compile(narrow.encode()),
         f"{SECRET}.png": b"\x89PNG",
     }
-    others = {"other.txt": b"Zoe", "other.pdf": typst.compile(b"Nobody"), "cut.gz": holding["rows.csv.gz"][:20]}
-    found, unread = find(holding | others, SECRET)
+    others = {
+        "other.svg": "<svg><text>Zoë O'Brien-Quill…</text></svg>".encode(),
+        "other.txt": b"Zoe",
+        "other.pdf": typst.compile(b"Nobody"),
+        "cut.gz": holding["rows.csv.gz"][:20],
+    }
+    found, unread = Search(SECRET).among(holding | others)
     assert found == sorted(holding) and [problem.file for problem in unread] == ["cut.gz"]

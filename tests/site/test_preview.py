@@ -15,9 +15,9 @@ OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def test_a_new_folder_is_noticed_and_a_failure_is_shown_until_it_is_mended(tmp_path):
-    write(tmp_path / "board/mkdocs.yml", "site_name: Synthetic\nplugins: [sitegen]\n")
+    write(tmp_path / "board/mkdocs.yml", "site_name: Synthetic\nsite_url: https://example.org/b\nplugins: [sitegen]\n")
     write(tmp_path / "site/index.html", "<body>The last good page</body>")
-    write(tmp_path / "site/404.html", "<body>Our own 404</body>")
+    write(tmp_path / "site/404.html", '<body>Our own 404 <a href="https://example.org/b/releases/">')
     heard, outcomes = queue.Queue(), iter(["Unknown key '<titel>'"])
 
     def rebuild():
@@ -39,7 +39,7 @@ def test_a_new_folder_is_noticed_and_a_failure_is_shown_until_it_is_mended(tmp_p
             assert "The last good page" in (page := get()) and ("&lt;titel&gt;" in page) == failed
         with pytest.raises(urllib.error.HTTPError) as missing:
             get("nowhere/")
-        assert b"Our own 404" in missing.value.read()
+        assert b'Our own 404 <a href="/releases/">' in missing.value.read()
     finally:
         preview.shutdown()
         thread.join(60)

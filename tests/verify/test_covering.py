@@ -3,7 +3,7 @@
 import zipfile
 
 from sitegen.errors import Problems
-from sitegen.site import assemble
+from sitegen.site import load
 from sitegen.verify.report import Report
 from sitegen.verify.verify import verify
 from tests.verify.publisher import MODELS, WRONG, correct, edit, rate, write
@@ -19,9 +19,9 @@ def test_a_new_id_under_a_released_name_is_not_released(root, cli):
 
 def test_an_entry_without_values_warns_once_it_covers_a_change(root):
     correct(root, {"date": "2026-02-02", "release": "v1", "benchmark": "crisis", "reason": "A typo."})
-    assemble.edition(root, quiet := Problems())
+    load.edition(root, quiet := Problems())
     rate(root, WRONG | {"cedar": 3})
-    history = assemble.edition(root, warned := Problems()).history
+    history = load.edition(root, warned := Problems()).history
     assert not history.uncorrected
     (warning,) = (problem for problem in warned.found if problem not in quiet.found)
     assert warning.warning and "cedar" in warning.cause and "sitegen correct" in warning.fix
@@ -37,9 +37,9 @@ def test_a_correction_shows_its_scores_and_goes_into_an_export(root, cli, tmp_pa
 
 
 def test_another_publisher_is_not_cited_as_the_release(root):
-    assert assemble.edition(root, Problems()).history.citable("crisis")
+    assert load.edition(root, Problems()).history.citable("crisis")
     edit(root / "mkdocs.yml", "reports: false", "reports: false, publisher: Wren Institute")
-    assert not assemble.edition(root, Problems()).history.citable("crisis")
+    assert not load.edition(root, Problems()).history.citable("crisis")
 
 
 def test_a_logo_is_no_chart():

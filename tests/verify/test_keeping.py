@@ -6,7 +6,7 @@ import tarfile
 import pytest
 
 from sitegen.errors import Problems
-from sitegen.site import assemble
+from sitegen.site import load
 from tests.conftest import ROOT
 from tests.verify.publisher import BENCHMARK, MODELS, SETTINGS, WRONG, correct, edit, rate, read, write
 
@@ -34,7 +34,7 @@ SAYS_THE_SAME = {
 def test_a_release_is_named_only_while_it_says_the_same(root, name):
     for file, text in (SAYS_OTHERWISE | SAYS_THE_SAME)[name].items():
         write(root / file, text)
-    history = assemble.edition(root, Problems()).history
+    history = load.edition(root, Problems()).history
     assert bool(history.about("crisis").citable) == (name in SAYS_THE_SAME) and not history.uncorrected
     assert bool(history.outdating(history.releases[0])) == (name in ("sponsor", "interest"))
 

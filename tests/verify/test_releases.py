@@ -12,8 +12,9 @@ from bs4 import BeautifulSoup
 
 from sitegen.errors import Problems
 from sitegen.findings.edition import Stamp
-from sitegen.publishing import release, shared_files
-from sitegen.site import assemble
+from sitegen.publishing import release
+from sitegen.publishing.release import frozen_files
+from sitegen.site import load, shared_files
 from tests.verify import publisher
 from tests.verify.publisher import BENCHMARK, MODELS, WRONG, contents, correct, edit, page, rate, read, reseal, write
 
@@ -110,7 +111,9 @@ def test_a_stylesheet_follows_its_font_into_the_shared_folder():
 
 def test_thirty_releases_keep_one_copy_of_what_is_heavy(cli, root):
     (root / "content/large.bin").write_bytes(bytes(range(256)) * 1000)
-    rendered = assemble.frozen_files(root, Stamp("v2", "2026-03-01"), Problems())
+    rendered = frozen_files(
+        load.score_publication(root, Problems(), load.Choices()), Stamp("v2", "2026-03-01"), Problems()
+    )
     names = [f"v{number}" for number in range(1, 31)]
     # Rendering is the slow part, and is not what is tested here.
     for number, name in enumerate(names[1:-1], 2):

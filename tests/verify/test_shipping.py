@@ -14,8 +14,9 @@ import pytest
 from bench import showcase
 from sitegen.errors import Problems
 from sitegen.findings.edition import Stamp
-from sitegen.publishing import release, shared_files
-from sitegen.site import assemble, package
+from sitegen.publishing import release
+from sitegen.publishing.release import frozen_files
+from sitegen.site import load, package, shared_files
 from sitegen.verify.verify import verify
 from tests.verify import publisher
 from tests.verify.publisher import BENCHMARK, RATERS, SETTINGS, contents, edit, read, reseal, write
@@ -65,7 +66,8 @@ def test_the_package_follows_its_specification_even_with_shared_data(root, monke
     """Data Package 2.0: `type` can only be "table", a dialect is flat, and a path is a URL or stays in the folder."""
     monkeypatch.setattr(shared_files, "HEAVY_DATA_BYTES", 500)
     files = shared_files.arrange(
-        assemble.frozen_files(root, Stamp("v2", "2026-03-01"), Problems()), "https://example.org/board/"
+        frozen_files(load.score_publication(root, Problems(), load.Choices()), Stamp("v2", "2026-03-01"), Problems()),
+        "https://example.org/board/",
     )
     resources = json.loads(files["v2/datapackage.json"])["resources"]
     assert {each.get("type") for each in resources} == {"table", None}

@@ -2,6 +2,7 @@
 
 import errno
 import itertools
+import json
 import os
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from sitegen.errors import InputError
-from sitegen.site import swap
+from sitegen.site import output_folder
 from tests.site.sample import tree, write
 
 NOBODY = 65534
@@ -20,28 +21,34 @@ NOBODY = 65534
 KILLED = """
 import os, sys
 from pathlib import Path
-from sitegen.publish import swap
+from sitegen.site import output_folder
 
 out, steps = Path(sys.argv[1]), int(sys.argv[2])
 if sys.argv[3] == "renames":
-    swap._exchange = lambda *_: False
+    output_folder._exchange = lambda *_: False
 
 def count(event, arguments):
     global steps
     if event in ("open", "os.rename", "os.mkdir", "os.rmdir", "os.remove", "os.chmod") and (steps := steps - 1) < 0:
         os._exit(9)
 
-with swap.claimed(out):
+files = {"a": "new", "b": "new", "manifest.json": '{"files": ["a", "b"]}'}
+with output_folder.claimed(out):
     sys.addaudithook(count)
-    swap.publish(out, lambda folder: [(folder / name).write_text("new") for name in "ab"])
+    output_folder.publish(out, lambda folder: [(folder / name).write_text(text) for name, text in files.items()])
     os._exit(0)
 """
 
 
-def publish(out, text):
-    swap.require_replaceable(out, [])
-    with swap.claimed(out):
-        swap.publish(out, lambda folder: [write(folder / name, text) for name in "ab"])
+def writing(text, names="ab"):
+    files = dict.fromkeys(names, text) | {"manifest.json": json.dumps({"files": list(names)})}
+    return lambda folder: [write(folder / name, text) for name, text in files.items()]
+
+
+def publish(out, text, names="ab"):
+    output_folder.require_replaceable(out, [])
+    with output_folder.claimed(out):
+        return output_folder.publish(out, writing(text, names))
 
 
 def pages(out):
@@ -51,7 +58,7 @@ def pages(out):
 @pytest.fixture(params=["exchange", "renames"])
 def way(request, monkeypatch):
     if request.param == "renames":
-        monkeypatch.setattr(swap, "_exchange", lambda *_: False)
+        monkeypatch.setattr(output_folder, "_exchange", lambda *_: False)
     return request.param
 
 
@@ -66,7 +73,7 @@ def test_a_kill_at_any_step_leaves_one_whole_site_and_the_repository(tmp_path, w
         # Only between two renames is there no folder, and the next build brings it back before anything else.
         if out.exists() or (way == "exchange" and sys.platform == "linux"):
             assert pages(out) in ([b"old"] * 2, [b"new"] * 2)
-        with swap.claimed(out):
+        with output_folder.claimed(out):
             assert pages(out) in ([b"old"] * 2, [b"new"] * 2)
         seen.update(pages(out))
         assert (tree(out)[".git/HEAD"], tree(out)["CNAME"]) == (b"main", b"example.org")
@@ -82,8 +89,8 @@ def test_a_full_disk_leaves_the_old_site_and_no_scraps(tmp_path, way):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     publish(out := tmp_path / "site", "old")
-    with pytest.raises(OSError, match="No space"), swap.claimed(out):
-        swap.publish(out, fill)
+    with pytest.raises(OSError, match="No space"), output_folder.claimed(out):
+        output_folder.publish(out, fill)
     assert pages(out) == [b"old"] * 2
     assert [path.name for path in tmp_path.iterdir() if path.is_dir()] == ["site"]
 
@@ -92,8 +99,8 @@ def test_many_builds_at_once_leave_one_of_their_sites(tmp_path, way):
     publish(tmp_path / "site", "first")
 
     def build(text):
-        with swap.claimed(tmp_path / "site"):
-            swap.publish(tmp_path / "site", lambda folder: [write(folder / name, text) for name in "ab"])
+        with output_folder.claimed(tmp_path / "site"):
+            output_folder.publish(tmp_path / "site", writing(text))
 
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(build, "123456"))
@@ -101,15 +108,27 @@ def test_many_builds_at_once_leave_one_of_their_sites(tmp_path, way):
     assert first == second != b"first"
 
 
-def test_what_belongs_to_git_and_the_host_is_kept_and_stale_pages_are_not(tmp_path, way):
-    out = tmp_path / "site"
-    for name in (".git/HEAD", ".gitignore", "CNAME"):
+def test_only_what_sitegen_wrote_is_replaced(tmp_path, way):
+    out, theirs = tmp_path / "site", [".git/HEAD", ".gitignore", "CNAME"]
+    for name in theirs:
         write(out / name, name)
-    publish(out, "old")
-    write(out / "stale.html", "")
-    publish(out, "new")
-    assert set(tree(out)) == {"a", "b", ".git/HEAD", ".gitignore", "CNAME", ".nojekyll", ".gitattributes"}
+    publish(out, "old", ["a", "b", "stale.html"])
+    for name in (added := [".well-known/security.txt", "deep/google1a2b.html"]):
+        write(out / name, name)
+    assert publish(out, "new") == sorted([*theirs[1:], *added])
+    assert set(tree(out)) == {"a", "b", "manifest.json", ".nojekyll", ".gitattributes", *theirs, *added}
+    assert all(tree(out)[name] == name.encode() for name in (*theirs, *added))
     assert b"\n* -text\n" in tree(out)[".gitattributes"]
+
+
+@pytest.mark.parametrize(("name", "words"), [("c", "now has another"), ("manifest.json", "cannot tell its own")])
+def test_a_build_stops_where_it_cannot_keep_a_file_or_tell_whose_it_is(tmp_path, name, words):
+    publish(out := tmp_path / "site", "old")
+    write(out / name, "precious")
+    before = tree(out)
+    with pytest.raises(InputError, match=words):
+        publish(out, "new", "abc")
+    assert tree(out) == before
 
 
 @pytest.mark.parametrize("name", ["thesis.docx", "manifest.json", ".gitattributes", ".env"])
@@ -168,6 +187,6 @@ def test_a_leftover_that_cannot_be_removed_is_named(tmp_path, monkeypatch):
         raise PermissionError(errno.EACCES, "Permission denied", str(path))
 
     write(tmp_path / ".site.new/left/over.html", "")
-    monkeypatch.setattr(swap.shutil, "rmtree", refused)
+    monkeypatch.setattr(output_folder.shutil, "rmtree", refused)
     with pytest.raises(InputError, match=r"\.site\.new: A build left this folder behind"):
         publish(tmp_path / "site", "new")

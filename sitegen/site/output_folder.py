@@ -2,6 +2,8 @@
 
 import ctypes
 import errno
+import filecmp
+import json
 import os
 import shutil
 import stat
@@ -14,16 +16,18 @@ from pathlib import Path
 from filelock import FileLock
 
 from sitegen.errors import InputError, Problem
+from sitegen.record import manifest
 
-# They belong to the host or to git, and pass from each site to the next.
-KEPT = (".git", ".gitignore", "CNAME")
-MARK = b"# Built by sitegen, which replaces this folder whole."
+# They belong to the host, to git or to macOS, so a folder that holds nothing else counts as empty.
+UNRELATED = (".git", ".gitignore", "CNAME", ".DS_Store")
+MARK = b"# Built by sitegen"
 DOTFILES = {
     # GitHub Pages would otherwise run Jekyll over the site.
     ".nojekyll": b"",
-    ".gitattributes": MARK + b"\n# The files are hashed, so git must not change their line ends.\n* -text\n",
+    ".gitattributes": MARK + b".\n# The files are hashed, so git must not change their line ends.\n* -text\n",
 }
-AT_FDCWD, RENAME_EXCHANGE = -100, 2
+AT_FDCWD = -100
+RENAME_EXCHANGE = 2
 REMOVERS = 16
 
 
@@ -53,11 +57,12 @@ def is_ours(folder: Path) -> bool:
 
 def require_replaceable(out: Path, inputs: list[Path]) -> None:
     """`inputs` are the folders that the build reads."""
-    real, cause = out.resolve(), ""
+    real = out.resolve()
+    cause = ""
     if any(real.is_relative_to(path.resolve()) or path.resolve().is_relative_to(real) for path in inputs):
         cause = "The site would overlap the publication's own files."
-    elif real.exists() and not is_ours(real) and set(os.listdir(real)) - {*KEPT, ".DS_Store"}:  # noqa: PTH208
-        cause = "This folder holds files that sitegen did not make, and a build would delete them."
+    elif real.exists() and not is_ours(real) and any(path.name not in UNRELATED for path in real.iterdir()):
+        cause = "This folder holds files that sitegen did not make."
     if cause:
         raise InputError(Problem("not ours", cause, "Name an empty or new folder with --out.", str(out)))
 
@@ -69,7 +74,8 @@ def _exchange(one: Path, other: Path) -> bool:
         return False
     if call(AT_FDCWD, os.fsencode(one), AT_FDCWD, os.fsencode(other), RENAME_EXCHANGE) == 0:
         return True
-    if (code := ctypes.get_errno()) in (errno.EINVAL, errno.ENOSYS, errno.EOPNOTSUPP, errno.EPERM):
+    code = ctypes.get_errno()
+    if code in (errno.EINVAL, errno.ENOSYS, errno.EOPNOTSUPP, errno.EPERM):
         return False
     raise OSError(code, os.strerror(code), str(other))
 
@@ -87,13 +93,15 @@ def _unlock(folder: Path) -> None:
 
 
 def _writable(path: Path) -> None:
-    if not stat.S_ISLNK(mode := path.lstat().st_mode) and ~mode & stat.S_IRWXU:
+    mode = path.lstat().st_mode
+    if not stat.S_ISLNK(mode) and ~mode & stat.S_IRWXU:
         path.chmod(mode | stat.S_IRWXU)
 
 
 def _settle(out: Path) -> None:
     """Finish or undo a swap from any point at which it stopped, and clear what it left."""
-    new, old = _beside(out, "new"), _beside(out, "old")
+    new = _beside(out, "new")
+    old = _beside(out, "old")
     if old.is_dir() and not out.exists():
         old.rename(out)
     for leftover in filter(Path.is_dir, (new, old)):
@@ -135,25 +143,66 @@ def claimed(out: Path) -> Iterator[None]:
         yield
 
 
-def publish(out: Path, write: Callable[[Path], None]) -> None:
-    """`write` fills a folder beside `out`, which then takes its place. Call it within `claimed`."""
+def _written_by_sitegen(site: Path) -> set[str]:
+    if not is_ours(site):
+        return set()
+    try:
+        return {*json.loads((site / manifest.FILE).read_bytes())["files"], manifest.FILE, *DOTFILES}
+    except (OSError, ValueError, LookupError, TypeError):
+        cause = f"Its {manifest.FILE} is missing or damaged, so sitegen cannot tell its own files from yours."
+        fix = "Take out any file of yours, delete the folder, and build again."
+        raise InputError(Problem("not ours", cause, fix, str(site))) from None
+
+
+def _publishers_files(site: Path) -> list[str]:
+    """Every file and link in a site's folder that sitegen did not put there. A repository is moved, not copied."""
+    ours = _written_by_sitegen(site)
+    found = []
+    for parent, folders, files in os.walk(site):
+        prefix = "" if parent == str(site) else f"{Path(parent).relative_to(site).as_posix()}/"
+        if not prefix:
+            folders[:] = [name for name in folders if name != ".git"]
+            files = [name for name in files if name != ".git"]
+        linked = [name for name in folders if os.path.islink(f"{parent}/{name}")]  # noqa: PTH114 (faster)
+        found += [prefix + name for name in (*files, *linked) if prefix + name not in ours and name != ".DS_Store"]
+    return sorted(found)
+
+
+def _carry_over(addresses: list[str], old: Path, new: Path) -> list[str]:
+    """Gives those that the new site does not have already."""
+    carried = []
+    for address in addresses:
+        if not (new / address).exists():
+            (new / address).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(old / address, new / address, follow_symlinks=False)
+            carried.append(address)
+        elif address not in DOTFILES and not filecmp.cmp(old / address, new / address, shallow=False):
+            cause = "sitegen did not write this file, and the site now has another at its address."
+            raise InputError(Problem("not ours", cause, "Move or delete it, and build again.", str(old / address)))
+    return carried
+
+
+def publish(out: Path, write: Callable[[Path], None]) -> list[str]:
+    """`write` fills a folder beside `out`, which then takes its place. Call it within `claimed`.
+
+    Gives the files that sitegen did not write, which pass from the old site to the new.
+    """
     out = out.resolve()
     new = _beside(out, "new")
     try:
         new.mkdir()
-        for name in KEPT:
-            if name != ".git" and (out / name).is_file():
-                shutil.copyfile(out / name, new / name)
         write(new)
         for name, data in DOTFILES.items():
             (new / name).write_bytes(data)
         if not out.exists():
             new.rename(out)
-            return
+            return []
+        kept = _carry_over(_publishers_files(out), out, new)
         shutil.copymode(out, new)
         _writable(new)
         if not _exchange(new, out):
             out.rename(_beside(out, "old"))
             new.rename(out)
+        return kept
     finally:
         _settle(out)

@@ -1,8 +1,8 @@
-"""A file as a reader meets it, and in words how it differs from the one that it should be."""
+"""Says in words how a file differs from the one that it should be."""
 
 import difflib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -10,8 +10,12 @@ MARKUP = (".html", ".htm", ".xhtml", ".svg")
 INLINE = {"a", "abbr", "b", "code", "data", "em", "i", "span", "strong", "sub", "sup", "time", "tspan"}
 # A row reads as one line.
 CELLS = {"td", "th", "small", "br"}
+EDGES = dict.fromkeys(INLINE, "") | dict.fromkeys(CELLS, " ")
 UNREAD = {"script", "style", "template"}
-MOST_DIFFERENCES, AROUND, LONGEST = 3, 40, 240
+MOST_DIFFERENCES = 3
+# In characters: how much is quoted before a difference, and in all.
+AROUND = 40
+LONGEST = 240
 # Past this many lines that differ, matching them up would take too long.
 MOST_MATCHED = 2_000
 
@@ -22,27 +26,31 @@ def parse(data: bytes) -> LexborNode:
     return root
 
 
-def words(node: LexborNode) -> str:
-    return " ".join(node.text().split())
-
-
 def lines(root: LexborNode) -> list[str]:
     """The text of each paragraph, heading, row or label."""
-    pieces, waiting = list[str](), list[LexborNode | str]([root])
+    pieces: list[str] = []
+    waiting: list[LexborNode | str] = [root]
     while waiting:
-        if isinstance(node := waiting.pop(), str):
+        node = waiting.pop()
+        if isinstance(node, str):
             pieces.append(node)
         elif node.is_text_node:
             pieces.append(node.text_content or "")
         elif node.is_element_node and node.tag not in UNREAD:
-            edge = "" if node.tag in INLINE else " " if node.tag in CELLS else "\0"
+            edge = EDGES.get(node.tag or "", "\0")
             waiting += [edge, *reversed(list(node.iter(include_text=True))), edge]
-    return [text for line in "".join(pieces).split("\0") if (text := " ".join(line.split()))]
+    return [" ".join(line.split()) for line in "".join(pieces).split("\0") if line.strip()]
+
+
+def _first_difference(one: Sequence[str], other: Sequence[str]) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def _runs(found: list[str], true: list[str]) -> Iterator[tuple[str, str]]:
-    start = next((at for at, (a, b) in enumerate(zip(found, true, strict=False)) if a != b), min(len(found), len(true)))
-    found, true = found[start:][:MOST_MATCHED], true[start:][:MOST_MATCHED]
+    start = _first_difference(found, true)
+    found = found[start:][:MOST_MATCHED]
+    true = true[start:][:MOST_MATCHED]
     for change, a, b, c, d in difflib.SequenceMatcher(None, found, true).get_opcodes():
         if change != "equal":
             yield " ".join(found[a:b]), " ".join(true[c:d])
@@ -50,9 +58,7 @@ def _runs(found: list[str], true: list[str]) -> Iterator[tuple[str, str]]:
 
 def _excerpts(found: str, true: str) -> Iterator[str]:
     """Each from a little before the place where they part."""
-    parting = next(
-        (at for at, (a, b) in enumerate(zip(found, true, strict=False)) if a != b), min(len(found), len(true))
-    )
+    parting = _first_difference(found, true)
     start = found.rfind(" ", 0, max(parting - AROUND, 0)) + 1
     start = start if parting - start < LONGEST // 2 else parting - AROUND
     for text in (found, true):
@@ -70,7 +76,7 @@ def told(found: list[str], true: list[str], subject: str = "It", verb: str = "sa
     return sentences
 
 
-def differences(address: str, found: bytes, true: bytes) -> list[str]:
+def described(address: str, found: bytes, true: bytes) -> list[str]:
     """Of two files that differ. What a reader would see comes first; only failing that, the markup."""
     texts = [data.decode(errors="replace") for data in (found, true)]
     if address.lower().endswith(MARKUP):
