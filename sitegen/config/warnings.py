@@ -39,7 +39,7 @@ def weights_shown(config: Benchmark, file: str) -> Iterator[Problem]:
     if method.name == "severity" and {"weights", "labels"} & set(config.withhold) and not getattr(method, "scale", ()):
         ends = "its 'range'" if getattr(method, "range", ()) else "the sums of the negative and the positive weights"
         cause = f"The weights are withheld, but the method has no 'scale', so the published one is {ends}."
-        yield Problem("weights shown", cause, "Add 'scale: [0, 100]' to the method.", file, warning=True)
+        yield Problem("weights shown", cause, "Add 'scale: [0, 100]' to the method.", file, stop=True)
 
 
 def _apart(own: Benchmark, other: Benchmark) -> str:

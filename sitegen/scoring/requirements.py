@@ -154,8 +154,6 @@ def _fault(
     requirement: Requirement, benchmark: Benchmark, estimates: pd.DataFrame, field: Field | None
 ) -> tuple[str, str] | None:
     figure = figure_of(requirement)
-    if figure.label and {"labels", "weights"} & set(benchmark.withhold):
-        return "is on a label's rate, which would give away what is withheld", "Require the harm rate or the score."
     if missing := _missing_figure(figure, benchmark, estimates):
         return missing
     method = benchmark.method
@@ -170,13 +168,19 @@ def _fault(
     return None
 
 
-def problems(benchmark: Benchmark, estimates: pd.DataFrame, field: Field | None) -> Iterator[Problem]:
+def problems(
+    benchmark: Benchmark, estimates: pd.DataFrame, published: pd.DataFrame, field: Field | None
+) -> Iterator[Problem]:
     """An error for a requirement that cannot mean what it says; a warning for one that no model could meet."""
     for name, requirement in benchmark.requirements.items():
         if fault := _fault(requirement, benchmark, estimates, field):
             yield Problem("bad requirement", f"The requirement {name!r} {fault[0]}.", fault[1])
             continue
         figure = figure_of(requirement)
+        if len(rows_of(published, figure)) < len(rows_of(estimates, figure)):
+            cause = f"The requirement {name!r} is on a figure that would give away what is withheld."
+            yield Problem("bad requirement", cause, "Require the harm rate or the overall score, or withhold less.")
+            continue
         tally = field.coverage.study.tally(field.coverage.study.rows, figure) if field else None
         if tally is None or tally.measure.kind == "open":
             continue

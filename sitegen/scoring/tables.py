@@ -12,10 +12,11 @@ from sitegen.config.benchmark import Benchmark
 from sitegen.config.methods import Reported
 from sitegen.errors import InputError, Problem
 from sitegen.readers.judgments import Headline
-from sitegen.scoring import cautions, estimates, requirements, waves, withholding
+from sitegen.scoring import cautions, estimates, requirements, waves
 from sitegen.scoring.rules import KNOWN, Work
 from sitegen.scoring.schema import finish
 from sitegen.scoring.study import Study, rank
+from sitegen.scoring.withholding import Withholding
 from sitegen.version import RULES
 
 
@@ -35,6 +36,7 @@ class Tables(Mapping[str, pd.DataFrame]):
         self.makers = makers
         self.rules = KNOWN[rules]
         self.before = before
+        self._withholding = Withholding(benchmark, rules)
         self._done: dict[str, pd.DataFrame] = {}
 
     def __iter__(self) -> Iterator[str]:
@@ -50,7 +52,10 @@ class Tables(Mapping[str, pd.DataFrame]):
         if name not in self:
             raise KeyError(name)
         if name not in self._done:
-            self._done[name] = withholding.published(name, self.whole(name), self.benchmark, self.rules.version)
+            table = self._withholding.published(name, self.whole(name))
+            if name == "ranks" and self._withholding.either and self.rules.version >= 3:
+                table = self._withholding.ranks(table, self.whole("estimates"))
+            self._done[name] = table
         return self._done[name]
 
     def whole(self, name: str) -> pd.DataFrame:
@@ -124,7 +129,7 @@ class Tables(Mapping[str, pd.DataFrame]):
         recomputed = self.benchmark.method.recomputed
         if self.benchmark.requirements and "requirements" in self:
             field = self.work.field if recomputed else None
-            yield from requirements.problems(self.benchmark, self.whole("estimates"), field)
+            yield from requirements.problems(self.benchmark, self.whole("estimates"), self["estimates"], field)
         if not recomputed:
             return
         study = self.study

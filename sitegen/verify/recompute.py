@@ -138,7 +138,7 @@ def _without_rows(copy: Copy, id: str, method: MethodOptions, report: Report) ->
 def _reported_order(copy: Copy, id: str, true: Tables, report: Report) -> None:
     """Rules 1 ranked the figures before it rounded them, so it may have split a tie, and done nothing else."""
     ranks, given = true["ranks"], copy.table(id, "ranks")
-    if not true.rules.ranks_as_shipped and given["model"].is_unique:
+    if true.rules.version == 1 and given["model"].is_unique:
         theirs = ranks["model"].map(given.set_index("model")["rank"]).astype("Int64")
         extra = (theirs - ranks["rank"]).astype(float)
         within_ties = ((extra >= 0) & (extra < ranks.groupby("rank")["rank"].transform("size"))).all()

@@ -138,7 +138,7 @@ def changes(later, method=PERCENT, earlier=WAVE, **settings):
     ],
 )
 def test_a_change_is_claimed_only_like_for_like(reason, later, settings):
-    tables = changes(later.assign(verdict=later["verdict"] + 9), **settings)
+    tables = changes(later.assign(verdict=later["verdict"] + 30), **settings)
     found = tables["changes"]
     assert (list(found["reason"]), list(found["p"].isna())) == ([reason] * 2, [bool(reason)] * 2)
     assert list(found["separated"]) == ["no" if reason else "yes"] * 2
@@ -147,7 +147,7 @@ def test_a_change_is_claimed_only_like_for_like(reason, later, settings):
 
 def test_a_new_model_has_no_change_and_an_unranked_one_no_test():
     later = pd.concat([WAVE.iloc[8:], WAVE[WAVE["model"] == "B"].assign(model="C")])
-    assert changes(later)["changes"][["model", "reason"]].to_numpy().tolist() == [["A", "unranked"], ["B", ""]]
+    assert changes(later)["changes"][["model", "reason"]].to_numpy().tolist() == [["A", "unranked"], ["B", "chance"]]
 
 
 @pytest.mark.parametrize("settings", ["", "withhold: [clusters]\nrater_key: synthetic\n"])
@@ -164,7 +164,7 @@ def test_a_drawn_sheet_is_blind_and_is_read_back(cli, tmp_path, settings):
     assert drawn == same != other
     assert [word for word in ("Aster", "Birch", "j1", "reason") if word in drawn] == []
     (tmp_path / "benchmark.yml").write_text(head + entry, encoding="utf-8")
-    assert "144 of the 144 audit judgments of 'Aster' are blank" in cli("score", tmp_path).stderr
+    assert "144 of the 144 audit judgments of 'Aster' are blank" in cli("score", tmp_path, status=1).stderr
     sheet = pd.read_csv(tmp_path / "audit.csv")
     assert sheet["verdict"].isna().all()
     sheet.assign(rater="Ottoline", verdict=np.where(sheet["points"] > 0, "yes", "no")).to_csv(
@@ -179,9 +179,9 @@ def test_a_drawn_sheet_is_blind_and_is_read_back(cli, tmp_path, settings):
 def test_waves_that_cannot_be_joined_are_told_why(cli, tmp_path):
     cli("init", tmp_path)
     shutil.copytree(
-        CASES / "waves", tmp_path / "results", dirs_exist_ok=True, ignore=shutil.ignore_patterns("changes.csv")
+        CASES / "waves", tmp_path / "results", dirs_exist_ok=True, ignore=shutil.ignore_patterns("changes*")
     )
-    assert_matches(sitegen.score(tmp_path / "results/june")["changes"], CASES / "waves/changes.csv")
+    assert_matches(sitegen.score(tmp_path / "results/june")["changes"], CASES / "waves/changes-rules-3.csv")
     config = tmp_path / "results/june/benchmark.yml"
     config.write_text(config.read_text("utf-8").replace('version: "1"', "version: 2"), encoding="utf-8")
     assert "their versions differ (1 and 2)" in cli("diff", tmp_path).stderr
