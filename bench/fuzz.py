@@ -27,6 +27,7 @@ from sitegen.config import benchmark
 from sitegen.config.models import Models
 from sitegen.config.sources import Source
 from sitegen.drafting import draft
+from sitegen.drafting.questions import Interview
 from sitegen.errors import InputError, Problems
 from sitegen.readers import formats, input_files, judgments
 from sitegen.readers.containers import delimited
@@ -118,7 +119,7 @@ def _damaged(name: str, content: bytes, rng: random.Random) -> bytes:
 
 def _exercise(folder: Path, results: list[Path], rng: random.Random) -> None:
     if rng.random() < 0.2:
-        draft.add(results, folder.with_name("drafted"))
+        draft.add(results, folder.parent, "drafted", Interview(yes=rng.random() < 0.7))
     elif rng.random() < 0.1:
         load(results[0].parent, "", draft.for_file(results[0], rng.choice([None, "scale"])), Models({}), Problems())
     else:

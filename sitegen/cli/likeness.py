@@ -8,25 +8,29 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
-
-from sitegen import api
+from sitegen.config import benchmark, models, publication
 from sitegen.config.benchmark import Benchmark
-from sitegen.errors import Problem
+from sitegen.errors import Problem, Problems, listed
+from sitegen.readers.load import load
 from sitegen.record import changes
+from sitegen.scoring.tables import Tables
 
 
 @dataclass(frozen=True)
-class Before:
-    """The board as it stood."""
+class Scored:
+    """A board's tables, whatever would still stop its build."""
 
-    estimates: pd.DataFrame
+    tables: Tables
     warnings: list[Problem]
 
     @staticmethod
-    def of(folder: Path) -> "Before":
-        scores = api.score(folder)
-        return Before(scores["estimates"], scores.warnings)
+    def of(folder: Path) -> "Scored":
+        known = models.load(folder.parent)
+        config = publication.with_ids(benchmark.load(folder, folder.as_posix()), known)
+        problems = Problems()
+        loaded = load(folder, folder.as_posix(), config, known, problems)
+        tables = Tables(loaded.frame, config, known.makers)
+        return Scored(tables, [*problems.found, *tables.warnings(loaded.headlines, benchmark.FILE)])
 
 
 def _settings(config: Benchmark, model: str) -> str:
@@ -34,48 +38,52 @@ def _settings(config: Benchmark, model: str) -> str:
     return " ".join((own or config.run.settings or "").split())
 
 
-def _faults(scores: api.Scores, model: str) -> Iterator[str]:
-    cautions, coverage, pairs = scores["cautions"], scores["coverage"], scores["comparisons"]
-    yield from (f"it is not ranked: {why}" for why in coverage.loc[coverage["model"] == model, "reason"] if why)
-    settings = {_settings(scores.config, other) for other in coverage["model"] if other != model}
-    if (stated := _settings(scores.config, model)) and settings and stated not in settings:
+def _faults(tables: Tables, model: str) -> Iterator[str]:
+    coverage = tables["coverage"]
+    for reason in filter(None, coverage.loc[coverage["model"] == model, "reason"]):
+        yield f"it is not ranked: {reason}"
+    stated = _settings(tables.benchmark, model)
+    usual = {_settings(tables.benchmark, other) for other in coverage["model"] if other != model}
+    if stated and usual and stated not in usual:
         yield f"no other model states its settings, {stated!r}"
-    if model in set(scores["lacking"]["model"]):
+    if model in set(tables["lacking"]["model"]):
         yield "it lacks part of the test"
+    cautions = tables["cautions"]
     for row in cautions[cautions["model"].isin([model, ""])].itertuples():
-        what = str(row.kind).replace("_", " ") + f" ({str(row.what).replace('_', ' ')})" * bool(row.what)
+        what = (f"{row.kind} ({row.what})" if row.what else str(row.kind)).replace("_", " ")
         yield what if row.model else f"on the whole board, {what}"
-    own = pairs[
-        (pairs["measure"] == "score") & (pairs["slice"] == "") & pairs[["model", "other"]].eq(model).any(axis=1)
-    ]
-    yield from (f"it cannot be tested against every other model: {note}" for note in own["note"] if note)
+    pairs = tables["comparisons"].query("measure == 'score' and slice == ''")
+    for note in filter(None, pairs.loc[(pairs["model"] == model) | (pairs["other"] == model), "note"]):
+        yield f"it cannot be tested against every other model: {note}"
 
 
 def _names(problem: Problem, model: str) -> bool:
     return bool(re.search(rf"(?<![\w./-]){re.escape(model)}(?![\w/-]|\.\w)", problem.cause))
 
 
-def said(folder: Path, added: dict[str, list[str]], before: Before) -> list[str]:
+def lines(before: Scored, after: Scored, added: dict[str, list[str]]) -> list[str]:
     """`added` has, for each model, what reading its files showed."""
-    scores, lines, known = api.score(folder), [], {problem.cause for problem in before.warnings}
-    if not scores.config.method.recomputed:
+    if not after.tables.benchmark.method.recomputed:
         return ["Reported figures cannot show whether a model is like for like."]
-    for model in added:
-        others = [other for other in added if other != model]
-        warnings = added[model] + [
-            problem.cause
-            for problem in scores.warnings
-            if _names(problem, model) or not (problem.cause in known or any(_names(problem, o) for o in others))
-        ]
-        if faults := list(dict.fromkeys(_faults(scores, model))):
-            lines.append(f"{model} is NOT like for like; {'; '.join(faults)}.")
+    found = []
+    familiar = {problem.cause for problem in before.warnings}
+    for model, remarks in added.items():
+        warnings = list(remarks)
+        for problem in after.warnings:
+            of_another = any(_names(problem, other) for other in added if other != model)
+            if _names(problem, model) or not (problem.cause in familiar or of_another):
+                warnings.append(problem.cause)
+        faults = list(dict.fromkeys(_faults(after.tables, model)))
+        if faults:
+            found.append(f"{model} is NOT like for like; {'; '.join(faults)}.")
         elif warnings:
-            lines.append(f"{model} may NOT be like for like:")
+            found.append(f"{model} may NOT be like for like:")
         else:
-            lines.append(f"{model} is like for like, as far as the files and benchmark.yml say.")
-        lines += dict.fromkeys(f"  {cause}" for cause in warnings)
-    moved = changes.moved(before.estimates, scores["estimates"], str)["model"].unique()
-    if others := [model for model in moved if model not in added]:
-        lines.append(f"These files also changed figures of {', '.join(others)}.")
-    unranked = scores["coverage"].query("reason != ''").drop_duplicates("model").itertuples()
-    return lines + [f"{row.model} is not ranked: {row.reason}." for row in unranked if row.model not in added]
+            found.append(f"{model} is like for like, as far as the files and benchmark.yml say.")
+        found += dict.fromkeys(f"  {cause}" for cause in warnings)
+    moved = changes.moved(before.tables["estimates"], after.tables["estimates"], str)["model"].unique()
+    others = [model for model in moved if model not in added]
+    if others:
+        found.append(f"These files also changed figures of {listed(others)}.")
+    unranked = after.tables["coverage"].query("reason != ''").drop_duplicates("model").itertuples()
+    return found + [f"{row.model} is not ranked: {row.reason}." for row in unranked if row.model not in added]

@@ -2,11 +2,16 @@
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from sitegen.cli import terminal
 from sitegen.errors import InputError, Problem, suggest
+
+if TYPE_CHECKING:
+    from sitegen.drafting.draft import Added
+    from sitegen.drafting.questions import Interview
 
 
 def _installable(_context: click.Context, _option: click.Parameter, source: str | None) -> str | None:
@@ -53,16 +58,38 @@ def _benchmark_folder(given: str) -> Path:
     raise InputError(Problem("unknown benchmark", f"There is no benchmark {given!r}.", fix))
 
 
-def _new_benchmark(files: list[Path], to: Path | None) -> tuple[list[str], Path]:
+def _new_benchmark(files: list[Path], to: Path | None, interview: "Interview", *, commit_files: bool) -> "Added":
     from sitegen.config import publication, settings
+    from sitegen.config.fields import is_device_name
     from sitegen.drafting import draft
 
     if to is None and not Path(settings.FILE).is_file():
         fix = "Run it in a publication's folder, or name the new folder with --to PUBLICATION/results/NAME."
         raise InputError(Problem("not a publication", f"There is no {settings.FILE} here.", fix))
     if to is None or (to / settings.FILE).is_file():
-        to = (to or Path()) / publication.RESULTS / draft.suggest_id(files)
-    return draft.add(files, to), to
+        return draft.add(files, (to or Path()) / publication.RESULTS, None, interview, commit_files=commit_files)
+    to = to.resolve() if to.name in ("", "..") else to
+    if is_device_name(to.name):
+        raise InputError(Problem("bad id", "Windows cannot have a folder of this name.", "Choose another.", str(to)))
+    return draft.add(files, to.parent, to.name, interview, commit_files=commit_files)
+
+
+def _ending(added: "Added", interview: "Interview") -> list[str]:
+    lines = []
+    if interview.assumed:
+        lines += [
+            "Took these suggested answers:",
+            *(f"  {text} {answer}" for text, answer in interview.assumed.items()),
+        ]
+    lines += added.lines
+    written = f"Wrote {added.folder.as_posix()}/benchmark.yml."
+    if not added.questions:
+        return [*lines, f"{written} If that is right, run 'sitegen build'."]
+    lines += [f'{written} Nothing is built until each "?" is answered:', *(f"  {text}" for text in added.questions)]
+    return [
+        *lines,
+        "'sitegen check' shows where each stands. At a terminal 'add' asks them, and --yes takes its suggestions.",
+    ]
 
 
 def _date(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
@@ -82,6 +109,10 @@ def _date(_context: click.Context, _option: click.Parameter, text: str | None) -
 @click.option("--wave-of", metavar="ID", help="Start the next wave of this benchmark, with its settings.")
 @click.option("--date", callback=_date, help="With --wave-of: when the models were run, if the files do not say.")
 @click.option("--model", metavar="NAME", help="With --into or --wave-of: the model that the files are of.")
+@click.option("--yes", is_flag=True, help="Take every suggested answer.")
+@click.option(
+    "--commit-files", is_flag=True, help="Let git take the result files and the key. For private repositories."
+)
 def add(
     files: tuple[Path, ...],
     to: Path | None,
@@ -90,6 +121,8 @@ def add(
     wave_of: str | None,
     date: str | None,
     model: str | None,
+    yes: bool,
+    commit_files: bool,
 ) -> None:
     """Copy result files into a new benchmark, an existing one, or its next wave."""
     for wrong, message in (
@@ -97,25 +130,25 @@ def add(
         (self_reported and not into, "--self-reported goes with --into."),
         (date and not wave_of, "--date goes with --wave-of."),
         (model and not (into or wave_of), "--model goes with --into or --wave-of."),
+        (commit_files and (into or wave_of), "--commit-files is for a new benchmark. Others keep their own setting."),
     ):
         if wrong:
             raise click.UsageError(message)
-    with terminal.progress() as progress:
-        progress("Reading the files")
-        from sitegen.cli import likeness
-        from sitegen.config import benchmark
-        from sitegen.drafting import extending
+    from sitegen.cli import asking, likeness
+    from sitegen.drafting import extending
 
-        if into:
-            to = _benchmark_folder(into)
-            before = likeness.Before.of(to)
-            notes, added = extending.into(list(files), to, model, self_reported=self_reported)
-            notes += likeness.said(to, added, before)
-        elif wave_of:
-            notes, to = extending.wave(list(files), _benchmark_folder(wave_of), to, model, date)
-        else:
-            notes, to = _new_benchmark(list(files), to)
-    terminal.say("\n".join([*notes, f"Wrote {(to / benchmark.FILE).as_posix()}. Read it, then run 'sitegen check'."]))
+    interview = asking.interview(yes=yes)
+    if into:
+        folder = _benchmark_folder(into)
+        before = likeness.Scored.of(folder)
+        added, unlike = extending.into(list(files), folder, model, interview, self_reported=self_reported)
+        if not added.questions:
+            added.lines.extend(likeness.lines(before, likeness.Scored.of(folder), unlike))
+    elif wave_of:
+        added = extending.wave(list(files), _benchmark_folder(wave_of), to, model, date, interview)
+    else:
+        added = _new_benchmark(list(files), to, interview, commit_files=commit_files)
+    terminal.say("\n".join(_ending(added, interview)))
 
 
 @click.command()

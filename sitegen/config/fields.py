@@ -93,6 +93,11 @@ def _rising(pair: tuple[float, float]) -> tuple[float, float]:
     return pair
 
 
+def is_device_name(name: str) -> bool:
+    """Windows cannot have a file or a folder of this name, whatever follows its first dot."""
+    return bool(re.fullmatch(r"con|prn|aux|nul|(com|lpt)[0-9]", name.partition(".")[0].rstrip().casefold()))
+
+
 def one_or_many(value: Any) -> Any:
     return [] if value is None else [value] if isinstance(value, str) else value
 

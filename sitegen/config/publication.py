@@ -11,6 +11,7 @@ from sitegen.config import benchmark, corrections, disclosures, models, settings
 from sitegen.config.benchmark import Benchmark
 from sitegen.config.corrections import Correction
 from sitegen.config.disclosures import Disclosures
+from sitegen.config.fields import is_device_name
 from sitegen.config.files import read_text
 from sitegen.config.models import Models, is_same
 from sitegen.config.settings import Settings
@@ -114,6 +115,9 @@ def _benchmark(folder: Path, folders: list[Path]) -> Benchmark:
     if twins > 1 or not re.fullmatch(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,78}[A-Za-z0-9])?", folder.name):
         fix = "Rename it with letters, digits and hyphens, so that it differs from the others by more than case."
         raise InputError(Problem("bad id", "A folder's name is its benchmark's id and address.", fix, shown))
+    if is_device_name(folder.name):
+        cause = "Windows cannot have a folder of this name, so nobody could check out or unzip the site there."
+        raise InputError(Problem("bad id", cause, f"Rename it, such as to {folder.name}-benchmark.", shown))
     return benchmark.load(folder, shown)
 
 

@@ -21,8 +21,8 @@ Location = tuple[str | int, ...]
 UNKNOWN = "?"
 # By pydantic's name for a fault: what is wrong with the value, and the fix. The blanks are those of its context.
 FAULTS = {
-    "too_long": ("has {actual_length:,} entries, and may have at most {max_length:,}", "Remove some."),
-    "too_short": ("has {actual_length:,} entries, and needs at least {min_length:,}", "Add what is missing."),
+    "too_long": ("may have at most {max_length:,} entries", "Remove some."),
+    "too_short": ("has too few entries: it needs {min_length:,} or more", "Add what is missing."),
     "string_too_long": ("is over the limit of {max_length:,} characters", "Shorten it."),
     "string_too_short": ("is blank", "Fill it in."),
     "string_pattern_mismatch": ("is blank", "Fill it in."),

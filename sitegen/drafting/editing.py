@@ -1,121 +1,178 @@
-"""Writes YAML, and changes a publisher's file in place, so that its comments and its layout stay."""
+"""Writes YAML, and changes a publisher's file so that its comments and its layout stay."""
 
-import copy
-import json
+import io
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.resolver import VersionedResolver
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
-from sitegen.config.yamlfile import Document, Shape
-from sitegen.errors import InputError
+from sitegen.config.yamlfile import UNKNOWN, Document, Shape
+from sitegen.drafting.questions import Open, as_suggested
+from sitegen.errors import InputError, Problem, printable
+
+PLAIN = re.compile(r"[A-Za-z][\w ./()-]*(?<! )", re.ASCII)
+NULL = ("tag:yaml.org,2002:null", re.compile(r"(~|null|)$"))
+
+
+class _TextResolver(VersionedResolver):
+    """Every scalar stays text, as sitegen reads it, so that `True`, `007` and `1.10` are written back unchanged."""
+
+    @property
+    def versioned_resolver(self) -> Any:
+        return {"~": [NULL], "n": [NULL], "": [NULL], "<": [("tag:yaml.org,2002:merge", re.compile(r"<<$"))]}
+
+
+def _yaml(text: str = "") -> YAML:
+    """Set to indent lists as `text` does."""
+    yaml = YAML()
+    yaml.Resolver = _TextResolver
+    yaml.preserve_quotes = True
+    yaml.width = 1_000_000
+    if not re.search(r"^- ", text, re.MULTILINE):
+        yaml.indent(mapping=2, sequence=4, offset=2)
+    return yaml
+
+
+def _dump(node: Any, like: str = "") -> str:
+    stream = io.StringIO()
+    _yaml(like).dump(node, stream)
+    return stream.getvalue()
+
+
+def _put(mapping: Any, key: str, value: Any, *, inline: bool = False) -> None:
+    mapping[_node(key)] = _node(value, inline=inline)
+    if isinstance(value, Open):
+        suggestion = "" if value.suggestion is None else f" Suggested: {flow(as_suggested(value.suggestion))}"
+        mapping.fa.set_block_style()
+        mapping.yaml_add_eol_comment(" ".join(printable(value.question + suggestion).split()), key, column=0)
+
+
+def _node(value: Any, *, inline: bool = False) -> Any:
+    if isinstance(value, dict):
+        mapping = CommentedMap()
+        for key, entry in value.items():
+            _put(mapping, key, entry, inline=inline)
+        return mapping
+    if isinstance(value, list):
+        sequence = CommentedSeq(_node(entry, inline=inline) for entry in value)
+        if not any(isinstance(entry, dict) for entry in value):
+            sequence.fa.set_flow_style()
+        return sequence
+    if isinstance(value, Open):
+        return DoubleQuotedScalarString(UNKNOWN)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int | float):
+        return f"{value:.12g}"
+    if value is None:
+        # Within braces, nothing at all would be written as an empty text.
+        return DoubleQuotedScalarString("") if inline else None
+    return value if PLAIN.fullmatch(value) and value != "null" else DoubleQuotedScalarString(value)
 
 
 def flow(value: Any) -> str:
     """A value on one line."""
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{flow(key)}: {flow(entry)}" for key, entry in value.items()) + "}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(flow, value))}]"
-    if not isinstance(value, str):
-        return json.dumps(value) if value is None or isinstance(value, bool) else f"{value:g}"
-    plain = re.fullmatch(r"[A-Za-z][\w ./()-]*(?<! )", value, re.ASCII) and value != "null"
-    escaped = (
-        letter if letter.isprintable() else ascii(letter)[1:-1] for letter in json.dumps(value, ensure_ascii=False)
-    )
-    return value if plain else "".join(escaped)
+    holder = _node({"value": value}, inline=True)
+    holder.fa.set_flow_style()
+    return _dump(holder).strip().removeprefix("{value: ").removesuffix("}")
 
 
-def block(values: dict[str, Any], indent: str = "", comments: dict[str, str] | None = None) -> list[str]:
-    lines = []
-    for key, value in values.items():
-        comment = f"  # {comments[key]}" if comments and key in comments else ""
-        if isinstance(value, dict) and value:
-            lines += [f"{indent}{flow(key)}:{comment}", *block(value, indent + "  ", comments)]
-        else:
-            lines.append(f"{indent}{flow(key)}: {flow(value)}{comment}")
-    return lines
-
-
-def _end(node: yaml.Node) -> int:
-    """Where a value's own text ends. A block's end mark lies past the comments that follow it."""
-    if isinstance(node, yaml.CollectionNode) and not node.flow_style:
-        return _end(node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1])
-    return int(node.end_mark.index) - (getattr(node, "style", None) in ("|", ">"))
+def block(values: dict[str, Any]) -> str:
+    return _dump(_node(values))
 
 
 class Edited:
-    """Each change is read back. Where the text defeats it, as an alias can, the file is written out afresh."""
+    """A YAML file of keys and values, which may be empty."""
 
     def __init__(self, text: str, shown: str) -> None:
-        self.text, self.shown = text if text.endswith("\n") else text + "\n", shown
-        self.values: Any = Document(self.text, shown).values or {}
+        self.shown = shown
+        self.text = text if text.endswith("\n") else text + "\n"
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return Document(self.text, self.shown).values or {}
 
     def validate(self, shape: type[Shape]) -> Shape:
-        document = Document(self.text, self.shown)
-        return document.validate(shape, document.values)
+        return Document(self.text, self.shown).validate(shape, self.values)
 
-    def _nodes(self, path: tuple[str, ...]) -> list[tuple[Any, Any]]:
-        """The key and the value at each step of a path, as far as it leads, after the whole document."""
-        found: list[tuple[Any, Any]] = [(None, yaml.compose(self.text, Loader=yaml.BaseLoader))]
-        for step in path:
-            pairs = found[-1][1].value if isinstance(found[-1][1], yaml.MappingNode) else []
-            if not (pair := next((pair for pair in pairs if pair[0].value == step), None)):
-                break
-            found.append(pair)
-        return found
+    def _own(self, mapping: Any, key: str) -> Any:
+        """The value under a key, copied first if an alias shares it."""
+        value = mapping.get(key)
+        if isinstance(value, CommentedMap | CommentedSeq) and value.anchor.value:
+            mapping[key] = _node(Document(_dump(value), self.shown).values)
+        return mapping.get(key)
 
-    def _line_end(self, node: yaml.Node) -> int:
-        return self.text.index("\n", _end(node)) + 1
-
-    def _extended(self, node: Any, entry: str) -> str:
-        if node.flow_style:
-            last = node.value[-1] if node.value else None
-            at = _end(last[1] if isinstance(last, tuple) else last) if last else node.end_mark.index - 1
-            return self.text[:at] + ", " * bool(last) + entry + self.text[at:]
-        at, dash = self._line_end(node), "- " * isinstance(node, yaml.SequenceNode)
-        return f"{self.text[:at]}{' ' * node.start_mark.column}{dash}{entry}\n{self.text[at:]}"
-
-    def _with(self, path: tuple[str, ...], value: Any) -> str:
-        nodes = self._nodes(path)
-        (key, node), rest = nodes[-1], path[len(nodes) - 1 :]
-        for step in reversed(rest):
-            value = {step: value}
-        if node is None:
-            return self.text + flow(value)[1:-1] + "\n"
-        if rest and isinstance(node, yaml.MappingNode):
-            return self._extended(node, flow(value)[1:-1])
-        return f"{self.text[: key.end_mark.index]}: {flow(value)}{self.text[_end(node) :]}"
-
-    def _settle(self, text: str, path: tuple[str, ...], value: Any, *, drop: bool = False) -> None:
-        wanted = inner = copy.deepcopy(self.values)
+    def _parent(self, root: Any, path: tuple[str, ...]) -> Any:
+        mapping = root
         for step in path[:-1]:
-            inner[step] = inner.get(step) or {}
-            inner = inner[step]
-        read_back: Any = Document(f"value: {flow(value)}", "").values
-        inner[path[-1]] = read_back["value"]
-        if drop:
-            del inner[path[-1]]
-        try:
-            right = (Document(text, "").values or {}) == wanted
-        except InputError:
-            right = False
-        self.text, self.values = text if right else "\n".join([*block(wanted), ""]), wanted
+            if not self._own(mapping, step):
+                mapping[_node(step)] = CommentedMap()
+            mapping = mapping[step]
+        return mapping
+
+    def _comments_after(self, key: str) -> tuple[range, str | None]:
+        """The lines of comments between a key's value and the next key, and that next key."""
+        lines = self.text.split("\n")[:-1]
+        starts = Document(self.text, self.shown).lines
+        later = [name for name in self.values if starts.get((name,), 0) > starts.get((key,), len(lines))]
+        end = starts[(later[0],)] - 1 if later else len(lines)
+        start = end
+        while key in self.values and start and lines[start - 1][:1] in ("", "#"):
+            start -= 1
+        return range(start, end), later[0] if later else None
+
+    @contextmanager
+    def _changing(self, key: str) -> Iterator[Any]:
+        """The file's tree, to change one key of. The parser would tie the next key's comments to this one's value."""
+        span, following = self._comments_after(key)
+        lines = self.text.split("\n")[:-1]
+        root = _yaml().load("\n".join([*lines[: span.start], *lines[span.stop :], ""]))
+        yield root
+        dumped = _dump(root, self.text)
+        changed = dumped.split("\n")[:-1]
+        at = Document(dumped, self.shown).lines[(following,)] - 1 if following else len(changed)
+        text = "\n".join([*changed[:at], *lines[span.start : span.stop], *changed[at:], ""])
+        before = {name: value for name, value in self.values.items() if name != key}
+        after = {name: value for name, value in (Document(text, self.shown).values or {}).items() if name != key}
+        if after != before:
+            cause = f"{key!r} cannot be changed without disturbing the rest of this file, so nothing was added."
+            raise InputError(Problem("bad YAML", cause, "Write out its aliases and tags in full.", self.shown))
+        self.text = text
 
     def put(self, path: tuple[str, ...], value: Any) -> None:
-        self._settle(self._with(path, value), path, value)
+        if not self.values:
+            for step in reversed(path):
+                value = {step: value}
+            comments = [line for line in self.text.splitlines(keepends=True) if line.startswith("#")]
+            self.text = "".join(comments) + block(value)
+            return
+        with self._changing(path[0]) as root:
+            _put(self._parent(root, path), path[-1], value)
 
     def append(self, path: tuple[str, ...], value: Any) -> None:
-        before = self.values
-        for step in path:
-            before = (before or {}).get(step)
-        whole = [*(before if isinstance(before, list) else [before] if before else []), value]
-        nodes = self._nodes(path)
-        listed = len(nodes) > len(path) and isinstance(nodes[-1][1], yaml.SequenceNode)
-        self._settle(self._extended(nodes[-1][1], flow(value)) if listed else self._with(path, whole), path, whole)
+        if not self.values:
+            self.put(path, [value])
+            return
+        comments = re.findall(r"(?<!\S)# .*", self.text)
+        with self._changing(path[0]) as root:
+            parent = self._parent(root, path)
+            before = self._own(parent, path[-1])
+            if not isinstance(before, list):
+                parent[path[-1]] = _node([before] if before else [])
+            if isinstance(value, dict):
+                parent[path[-1]].fa.set_block_style()
+            parent[path[-1]].append(_node(value))
+        # The parser drops a comment that stands within braces.
+        self.text += "".join(f"{comment}\n" for comment in comments if comment not in self.text)
 
-    def drop(self, key: str) -> None:
-        if key in self.values:
-            name, node = self._nodes((key,))[-1]
-            start = name.start_mark.index if name else 0
-            self._settle(self.text[:start] + self.text[self._line_end(node) :], (key,), None, drop=True)
+    def drop(self, *path: str) -> None:
+        if path[0] in self.values:
+            with self._changing(path[0]) as root:
+                parent = self._parent(root, path)
+                if path[-1] in parent:
+                    del parent[path[-1]]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import count, islice
 from pathlib import Path
 
-from sitegen import limits
+from sitegen import errors, limits
 from sitegen.config.benchmark import FILE
 from sitegen.config.sources import File
 from sitegen.errors import InputError, Problem, Problems
@@ -55,8 +55,11 @@ def one(path: Path, *, named: bool = True) -> Gathered:
     return Gathered(path, name, format, root, named, sides)
 
 
-def _within(folder: Path) -> tuple[list[Gathered], int]:
-    """A harness's folder also holds its logs and settings, so where one is recognised, other files are left."""
+def _within(folder: Path) -> tuple[list[Gathered], list[Path]]:
+    """A harness's folder also holds its logs and settings, so where one is recognised, other files are left.
+
+    Gives the result files, and those that were left.
+    """
     listed = list(islice(paths.walk(folder), limits.FILES + 1))
     if len(listed) > limits.FILES:
         raise paths.over_limit(str(folder), limits.FILES, "files")
@@ -68,7 +71,8 @@ def _within(folder: Path) -> tuple[list[Gathered], int]:
     if any(file.format.recognises and not file.format.supplies for file in found):
         found = [file for file in found if file.format.recognises]
     taken = {path for file in found for path in (file.path, *file.side_files)}
-    return found, len(listed) - len(taken) - len(licences([folder]))
+    taken.update(paths.licences(folder))
+    return found, [path for path in listed if path not in taken]
 
 
 def licences(named: list[Path]) -> dict[str, Path]:
@@ -92,7 +96,8 @@ def _without_side_files(files: list[Gathered]) -> list[Gathered]:
 
 
 def _with_names(files: list[Gathered]) -> list[Gathered]:
-    root, named = Path(os.path.commonpath([file.root for file in files])), dict[str, Gathered]()
+    root = Path(os.path.commonpath([file.root for file in files]))
+    named: dict[str, Gathered] = {}
     for file in files:
         short = file.format.shortened(file.path.relative_to(root).as_posix())
         numbered = (short.replace("/", f"-{n}/", 1) if n > 1 else short for n in count(1))
@@ -103,15 +108,17 @@ def _with_names(files: list[Gathered]) -> list[Gathered]:
     return list(named.values())
 
 
-def gather(named: list[Path], notes: list[str]) -> list[Gathered]:
+def gather(named: list[Path], left_out: list[str]) -> list[Gathered]:
     """The files, all with one root."""
-    problems, files = Problems(), list[Gathered]()
+    problems = Problems()
+    files: list[Gathered] = []
     for path in named:
         with problems.collecting():
-            found, left = _within(path) if path.is_dir() else ([one(path)], 0)
+            found, left = _within(path) if path.is_dir() else ([one(path)], [])
             files += found
-            things = f"{left:,} files" if left > 1 else "1 file"
-            notes += [f"Left out {things} of {path.name} in which no results were found."] if left > 0 else []
+            if left:
+                names = errors.listed(file.relative_to(path).as_posix() for file in left)
+                left_out.append(f"{names}, which were not taken for result files")
     problems.stop_on_errors()
     if not files:
         raise InputError(Problem("missing file", "There are no result files here.", "Name the files.", str(named[0])))
@@ -125,7 +132,8 @@ def copies(files: list[Gathered]) -> dict[str, Path]:
     """Each file's name in the benchmark's folder. A side file stands as far above its results as it did, if it can."""
     found = {}
     for file in files:
-        found[file.name], above = file.path, Path(file.name).parents
+        found[file.name] = file.path
+        above = Path(file.name).parents
         for side in file.side_files:
             kept = file.path.is_relative_to(side.parent) and file.path.as_posix().endswith(f"/{file.name}")
             steps = len(file.path.parent.parts) - len(side.parent.parts) if kept else 0

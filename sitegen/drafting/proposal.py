@@ -1,196 +1,270 @@
-"""Puts the mapped batches together as one benchmark, with what their files say about the run."""
+"""Puts a survey's batches together as one benchmark."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any
 
 from sitegen import limits
 from sitegen.config.fields import first_day
-from sitegen.config.yamlfile import UNKNOWN
-from sitegen.drafting import batches, columns, gather, method, sources
-from sitegen.drafting.columns import filled, words
-from sitegen.drafting.gather import Gathered
-from sitegen.drafting.method import Guess
-from sitegen.drafting.sources import Mapped
+from sitegen.config.models import Models
+from sitegen.drafting import gather, mapping, patterns, ratings, registry, suggestions
+from sitegen.drafting.mapping import Part
+from sitegen.drafting.questions import Answer, Interview
+from sitegen.drafting.suggestions import JUDGES, all_have, filled, words
+from sitegen.drafting.survey import Batch, Survey
 from sitegen.errors import InputError, Problem
 from sitegen.readers import privacy
 from sitegen.readers.cells import among, fold
 from sitegen.readers.column import Column, groups
+from sitegen.readers.judgments import prompt_digest
 from sitegen.readers.mapping.fields import SYSTEM_PROMPT
 
 MOST_LEVELS = 12
-LONGEST_PROMPT = 20_000
+USES = {"score": "count them in the score", "agreement": "keep them as a second opinion, outside the score"}
+# The order in which a source's options are written.
+OPTIONS = ("path", "sheet", "skip_sheets", "hidden", "where", "skip_rows", "columns")
 
 
 @dataclass
 class Proposal:
-    files: list[Gathered]
-    parts: list[Mapped]
-    guess: Guess
-    date: str = ""
-    slices: dict[str, list[str]] = field(default_factory=dict)
-    realism: dict[str, str] = field(default_factory=dict)
-    # By model, keys of `runs`.
-    runs: dict[str, dict[str, str]] = field(default_factory=dict)
+    survey: Survey
+    parts: list[Part]
+    judges: Answer[list[str]] = field(default_factory=lambda: Answer([]))
+
+    def values(self, ours: str) -> list[str]:
+        return sorted({value for part in self.parts for value in part.values(ours)})
 
     @property
-    def sources(self) -> list[dict[str, Any]]:
-        return [source for part in self.parts for source in part.sources]
-
-    @property
-    def models(self) -> list[str]:
-        return sorted({name for part in self.parts for name in part.models})
-
-    @property
-    def judges(self) -> list[str]:
-        return sorted({name for part in self.parts for name in part.judges})
+    def people(self) -> list[str]:
+        return [name for name in self.values("rater") if name.partition("#")[0] not in self.judges.value]
 
     @property
     def helpers(self) -> list[str]:
         """The models that judged, or played the user."""
-        played = (part.known["simulator"] for part in self.parts if "simulator" in part.known)
-        return sorted({*self.judges, *(name for column in played for name in filled(column))})
+        return sorted({*self.judges.value, *self.values("simulator")})
 
     @property
-    def needs_key(self) -> bool:
-        """Whether any name or id will be hashed."""
-        ids = (column for part in self.parts for name, column in part.known.items() if name in privacy.IDS)
-        unsettled = any(part.has_people or UNKNOWN in part.roles.values() for part in self.parts)
-        return unsettled or not all(privacy.ID.fullmatch(value) for column in ids for value in filled(column))
+    def sources(self) -> list[dict[str, Any]]:
+        found = []
+        for part in self.parts:
+            options = {key: part.source[key] for key in (*OPTIONS, *part.source) if key in part.source}
+            if "skip_columns" in options:
+                options["skip_columns"] = [name for name in options["skip_columns"] if name not in part.roles.values()]
+            found += [{"path": path} | options for path in self._paths(part)]
+        return found
+
+    def _paths(self, part: Part) -> list[Any]:
+        files = [file.name for file in part.batch.files]
+        if not part.segments:
+            return files
+        pattern = pattern_of(part, self.people)
+        if patterns.matches(pattern, list(gather.copies(self.survey.files))) == set(files):
+            return [part.path_answer.written(pattern)]
+        if any(segment.role for segment in part.segments):
+            cause = (
+                f"The names of {files[0]} and its like tell them apart, but other files have names of the same form."
+            )
+            raise InputError(Problem("ambiguous file", cause, "Put each kind of file in a folder of its own."))
+        return files
 
 
-def _guess(parts: list[Mapped], others: list[batches.Batch]) -> Guess:
-    seen: method.Seen = {}
-    for part in parts:
-        seen |= {name: list(dict.fromkeys([*seen.get(name, []), *values])) for name, values in part.seen.items()}
-    read = [*(part.batch for part in parts), *others]
-    told = {table.facts.better for batch in read for table in batch.tables}
-    names = [name for part in parts for name in (*part.found.fields, *part.seen.get("axis", ()))]
-    return method.guess([batch.format for batch in read], seen, told.pop() if len(told) == 1 else "", names)
+def pattern_of(part: Part, people: list[str]) -> str:
+    """A lone file keeps its name, unless a person's is in it."""
+    named = privacy.mentions(people)
+    private = bool(people) and any(named.search(" ".join(words(file.name))) for file in part.batch.files)
+    return patterns.joined(part.segments, private=private or (part.batch.format.free_form and _is_apart(part)))
 
 
-def _layout(part: Mapped) -> tuple[object, ...]:
-    return part.batch.format, frozenset(map(fold, part.found.fields))
+def _is_apart(part: Part) -> bool:
+    return part.batch.files[0].name.startswith(("part-", "added-"))
 
 
-def _share_items(one: Mapped, other: Mapped) -> bool:
-    items = [set(part.known["item"].values) for part in (one, other) if "item" in part.known]
-    return len(items) < 2 or bool(items[0] & items[1])
+def mapped(batch: Batch, survey: Survey, interview: Interview, model: str | None = None) -> Part:
+    part = mapping.start(batch, survey)
+    if model:
+        part.option("set", "model", model)
+        part.headers["model"] = [model]
+    stated = ratings.stated(part.free, survey.codebook) if batch.format.free_form else {}
+    mapping.ask_roles(part, set(stated.values()), interview)
+    mapping.ask_summary_rows(part, interview)
+    if not stated:
+        ratings.ask_if_reported(part, interview)
+    if not part.reported:
+        ratings.ask(part, stated, survey.codebook, interview)
+        mapping.ask_sheets(part, interview)
+    mapping.ask_paths(part, interview)
+    mapping.ask_missing(part, interview)
+    mapping.ask_twins(part, interview)
+    if batch.format.free_form and not part.reported:
+        mapping.ignore_namesakes(part)
+        if survey.tasks:
+            mapping.join_tasks(part, survey.tasks)
+        elif survey.lookup:
+            mapping.join_lookup(part, survey, lookup_path(survey, part.values("rater")), interview)
+    return part
 
 
-def _difference(one: Mapped, other: Mapped) -> str:
+def lookup_path(survey: Survey, raters: list[str]) -> str:
+    """A pattern where every file of a kind has the table, or where the file is named after a rater."""
+    assert survey.lookup
+    files = list(dict.fromkeys(sheet.file.name for sheet in survey.lookup.sheets))
+    if len({name.count("/") for name in files}) > 1:
+        return files[0]
+    private = bool(raters) and bool(privacy.mentions(raters).search(" ".join(words(files[0]))))
+    pattern = patterns.joined(patterns.segments(files), private=private)
+    return pattern if patterns.matches(pattern, [file.name for file in survey.files]) == set(files) else files[0]
+
+
+def _share_items(one: Part, other: Part) -> bool:
+    return not (one.has("item") and other.has("item")) or bool(set(one.values("item")) & set(other.values("item")))
+
+
+def _difference(one: Part, other: Part) -> str:
     """Why two batches are not of one benchmark; "" if they may be."""
     tasks = [part.batch.tables[0].facts.task for part in (one, other)]
     if all(tasks) and tasks[0] != tasks[1]:
         return f"their tasks are {tasks[0]!r} and {tasks[1]!r}"
-    if _layout(one) == _layout(other):
-        return ""
-    if len({_guess([part], []).name for part in (one, other)} - {UNKNOWN}) > 1:
-        return "their verdicts are of different kinds"
-    if len({frozenset(map(fold, part.seen.get("axis", ()))) for part in (one, other)}) > 1:
+    cells = [[value for column in part.ratings.values() for value in filled(column)] for part in (one, other)]
+    if one.reported != other.reported or (all(cells) and len(set(map(suggestions.is_numeric, cells))) > 1):
+        return "their ratings are of different kinds"
+    if set(map(fold, one.values("axis"))) != set(map(fold, other.values("axis"))):
         return "they rate different things"
-    return "" if _share_items(one, other) else "they have no item in common, and their verdicts are in other columns"
+    same_layout = one.batch.format is other.batch.format and set(map(fold, one.ratings)) == set(
+        map(fold, other.ratings)
+    )
+    return "" if same_layout or _share_items(one, other) else "they have no item in common, and differ in layout"
 
 
-def _require_one_benchmark(parts: list[Mapped], notes: list[str]) -> None:
+def rate_from_name(part: Part) -> None:
+    """A file of another rater's ratings, with nothing in it to say whose, is known by its name."""
+    if not part.has("rater") and part.segments and not part.segments[-1].role:
+        part.segments[-1].role = "rater"
+        part.headers["rater"] = part.segments[-1].values
+
+
+def _settle_overlaps(parts: list[Part], interview: Interview) -> None:
+    """People and a judge who rated the same replies give another score together than either does."""
+    overlapping = []
     for one, other in combinations(parts, 2):
-        names = f"{one.batch.names[0]} and {other.batch.names[0]}"
-        if why := _difference(one, other):
-            fix = "Add the files of each benchmark on their own. If these are one, add one and list the other by hand."
-            raise InputError(Problem("different benchmarks", f"{names} are of different benchmarks: {why}.", fix))
-        # People and a judge who rated the same replies give another score together than either does.
-        unlike = _layout(one) != _layout(other) or bool(one.judges) != bool(other.judges)
-        if unlike and set(one.models) & set(other.models) and _share_items(one, other):
-            one.options["use"] = other.options["use"] = UNKNOWN
-            notes.append(f"{names} rate the same replies. Set each one's 'use': score, or agreement.")
+        why = _difference(one, other)
+        if why:
+            cause = f"{one.batch.files[0].name} and {other.batch.files[0].name} are of different benchmarks: {why}."
+            raise InputError(Problem("different benchmarks", cause, "Run 'sitegen add' for each of them on its own."))
+        if set(one.values("model")) & set(other.values("model")) and _share_items(one, other) and not one.reported:
+            overlapping += [one, other]
+    overlapping = [part for part in parts if any(part is each for each in overlapping)]
+    for part in overlapping:
+        rate_from_name(part)
+    by_people = [part for part in overlapping if not _suggested_judges(part, Models({}))]
+    for number, part in enumerate(overlapping, start=1):
+        text = f"Several files rate the same replies. Is source {number} for the score, or for agreement only?"
+        is_person = any(part is each for each in by_people)
+        suggested = "score" if is_person or not by_people else "agreement"
+        answer = interview.choose(text, USES, suggested, f"It is {part.batch.files[0].name}.")
+        if answer.open_question or answer.value != "score":
+            part.source["use"] = answer.written(answer.value)
 
 
-def _date(parts: list[Mapped]) -> str:
+def _suggested_judges(part: Part, known: Models) -> list[str]:
+    column = words(part.roles.get("rater", ""))
+    if "model" in column or "llm" in column:
+        return part.values("rater")
+    return [
+        name
+        for name in part.values("rater")
+        if registry.is_model_name(name) or known.resolve(name) in known.root or name in part.values("model")
+    ]
+
+
+def ask_judges(parts: list[Part], known: Models, interview: Interview) -> Answer[list[str]]:
+    """A rater is a person unless a harness, models.yml or the publisher says that it is a model."""
+    sure = {name for part in parts for table in part.batch.tables for name in table.facts.judges}
+    doubtful: list[str] = []
+    suggested: list[str] = []
+    for part in parts:
+        raters = part.values("rater")
+        if part.batch.format.raters == "judges":
+            sure.update(name.partition("#")[0] for name in raters)
+        elif part.batch.format.raters != "people":
+            sure.update(name for name in raters if known.resolve(name) in known.root)
+            likely = [name for name in _suggested_judges(part, known) if name not in sure]
+            called_judges = JUDGES.intersection(words(part.roles.get("rater", ""))) or all_have(raters, JUDGES)
+            if likely or called_judges:
+                doubtful += [name for name in raters if name not in sure]
+                suggested += likely
+    if not doubtful:
+        return Answer(sorted(sure))
+    text = "Which of the raters are AI models? They are named on the site, and people never are."
+    answer = interview.pick(text, dict.fromkeys(doubtful, ""), list(dict.fromkeys(suggested)), may_be_empty=True)
+    return replace(answer, value=sorted(sure.union(answer.value)))
+
+
+def of(survey: Survey, known: Models, interview: Interview, model: str | None = None) -> Proposal:
+    parts = [mapped(batch, survey, interview, model) for batch in survey.batches]
+    _settle_overlaps(parts, interview)
+    return Proposal(survey, parts, ask_judges(parts, known, interview))
+
+
+def date(survey: Survey) -> str:
     """The day, the month or the year that all the runs share."""
     try:
-        days = {str(first_day(table.facts.date)) for part in parts for table in part.batch.tables}
+        days = {str(first_day(table.facts.date)) for batch in survey.batches for table in batch.tables}
     except ValueError:
         return ""
-    return next((found.pop() for size in (10, 7, 4) if len(found := {day[:size] for day in days}) == 1), "")
+    for size in (len("2026-03-14"), len("2026-03"), len("2026")):
+        shared = {day[:size] for day in days}
+        if len(shared) == 1:
+            return shared.pop()
+    return ""
 
 
-def _breakdowns(part: Mapped) -> set[str]:
+def breakdowns(part: Part) -> set[str]:
     """Columns that sort the items into a few kinds."""
-    fields, item, taken = part.batch.fields, part.known.get("item"), {*part.roles.values(), *part.found.fields}
-    named = {
-        ours: fields[theirs] for ours in columns.BREAKDOWNS if (theirs := among(fields)(ours)) and theirs not in taken
-    }
+    item = part.known.get("item")
+    if item is None:
+        return set()
 
     def is_few(column: Column) -> bool:
         short = all(0 < len(level) <= limits.LEVEL_LENGTH for level in column.values)
-        return item is not None and short and 1 < len(column.values) <= min(MOST_LEVELS, len(item.values) / 2)
+        return short and 1 < len(column.values) <= min(MOST_LEVELS, len(item.values) / 2)
 
-    found = {name for name, column in named.items() if item and is_few(column) and columns.per_item(column, item)}
-    return found | ({"simulator"} if "simulator" in part.known and is_few(part.known["simulator"]) else set())
-
-
-def _runs(part: Mapped) -> dict[str, dict[str, str]]:
-    """Each model's system prompt and settings, where it has only one of each."""
-    if "model" not in part.known:
-        return {}
-    batch, found = part.batch, dict[str, dict[str, str]]()
-    settings = Column.concat([Column.constant(table.facts.settings, len(table)) for table in batch.tables])
-    prompts = part.known.get(SYSTEM_PROMPT) or batch.fields.get(among(batch.fields)(SYSTEM_PROMPT) or "")
-    for key, column in ((SYSTEM_PROMPT, prompts), ("settings", settings)):
-        if column is None:
-            continue
-        pairs = [(part.known["model"][row], column[row]) for row in groups([part.known["model"], column])[1]]
-        # A harness leaves the prompt of a failed run blank; a table's blank is a run without one.
-        pairs = [pair for pair in pairs if pair[1] or column is not part.known.get(SYSTEM_PROMPT)]
-        times = Counter(model for model, _ in pairs)
-        for model, text in pairs:
-            if model and times[model] == 1 and 0 < len(text) <= LONGEST_PROMPT:
-                found.setdefault(model, {})[key] = text
+    named = {ours: part.free.get(among(part.free)(ours) or "") for ours in suggestions.BREAKDOWNS}
+    found = {
+        name for name, column in named.items() if column and is_few(column) and suggestions.is_fixed_by(column, item)
+    }
+    if "simulator" in part.known and is_few(part.known["simulator"]):
+        found.add("simulator")
     return found
 
 
-def _unused(part: Mapped, proposal: Proposal) -> list[str]:
-    if not part.batch.format.free_form or "figures" in part.seen or "verdict" in part.batch.implied:
-        return []
-    used = [*part.roles.values(), *part.found.fields, *proposal.slices, *proposal.realism, *part.batch.implied]
-    taken = {fold(head) for name in (*used, SYSTEM_PROMPT) for head in (name, name.partition(".")[0])}
-    return [name for name in part.batch.fields if fold(name) not in taken]
+def realism(parts: list[Part]) -> dict[str, str]:
+    """Ratings of how lifelike the simulated user was, which are no ratings of the model."""
+    return {
+        name: " ".join(words(name)).capitalize()
+        for part in parts
+        for name, column in part.free.items()
+        if {"realism", "realistic"}.intersection(words(name)) and suggestions.is_numeric(filled(column))
+        if part.batch.format.free_form and not part.reported and "verdict" not in part.batch.implied
+    }
 
 
-def _what_files_say(proposal: Proposal) -> None:
-    parts = proposal.parts
-    proposal.date = _date(parts)
-    if levels := sorted({level for part in parts for level in part.seen.get("risk", ())}):
-        proposal.slices["risk"] = columns.ordered(levels)
-    proposal.slices |= {name: [] for name in sorted(set.intersection(*map(_breakdowns, parts)))}
-    for part in parts:
-        proposal.runs |= _runs(part)
-        proposal.realism |= {
-            name: " ".join(words(name)).capitalize()
-            for name, column in part.batch.fields.items()
-            if columns.is_realism(name) and columns.is_numeric(filled(column))
-        }
-
-
-def of(files: list[Gathered], notes: list[str]) -> Proposal:
-    found = batches.of(files, notes)
-    files = [file for batch in found for file in batch.files]
-    for name, n in Counter(file.format_name for file in files).items():
-        notes.append(f"Recognised {n:,} {'file' if n == 1 else 'files'} of the format '{name}'.")
-    tasks, everything = [batch for batch in found if batch.format.supplies], list(gather.copies(files))
-    parts = [sources.mapped(b, everything, tasks[0] if tasks else None) for b in found if not b.format.supplies]
-    if not parts:
-        fix = "Add the table of grades with them."
-        raise InputError(
-            Problem("wrong file", "These are a benchmark's tasks, which hold no grades.", fix, files[0].name)
-        )
-    _require_one_benchmark(parts, notes)
-    proposal = Proposal(files, parts, _guess(parts, tasks))
-    _what_files_say(proposal)
-    for part in parts:
-        notes += part.notes
-        if unused := _unused(part, proposal):
-            more = f" and {len(unused) - 20:,} more" if unused[20:] else ""
-            notes.append(f"Left these columns of {part.batch.names[0]} unused: {', '.join(unused[:20])}{more}.")
-    return proposal
+def runs(survey: Survey, known: Models) -> dict[str, dict[str, str]]:
+    """Each model's settings and the digest of its system prompt, where it has only one of each."""
+    seen: dict[tuple[str, str], set[str]] = {}
+    for batch in survey.batches:
+        model = batch.implied.get("model")
+        prompts = batch.implied.get(SYSTEM_PROMPT)
+        stated = {"settings": batch.per_sheet([table.facts.settings for table in batch.tables])}
+        if prompts is not None:
+            stated[SYSTEM_PROMPT] = prompts.map(lambda text: text and prompt_digest(text))
+        for key, column in stated.items() if model is not None else ():
+            assert model is not None
+            for row in groups([model, column])[1]:
+                # A harness leaves the prompt of a failed run blank.
+                if column[row] or key == "settings":
+                    seen.setdefault((known.resolve(model[row]), key), set()).add(column[row])
+    found: dict[str, dict[str, str]] = {}
+    for (name, key), values in sorted(seen.items()):
+        if len(values) == 1 and all(values):
+            found.setdefault(name, {})[key] = values.pop()
+    return found

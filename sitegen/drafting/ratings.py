@@ -1,44 +1,27 @@
-"""Tells where a table's verdicts are. A choice that changes a score is made on evidence, or left open."""
+"""Works out, or asks, where a table's ratings are, and what each column of them stands for."""
 
-import re
-from collections import Counter
-from dataclasses import dataclass, field
-from itertools import takewhile
+from dataclasses import replace
 from typing import Any
 
-from sitegen.config import methods
+from sitegen.config.methods import named, presets
 from sitegen.config.yamlfile import UNKNOWN
-from sitegen.drafting.columns import VERDICTS, Fields, as_numbers, filled, is_numeric, per_item, repeats, words
+from sitegen.drafting import suggestions
+from sitegen.drafting.codebook import Codebook
+from sitegen.drafting.mapping import Part, choices_of
+from sitegen.drafting.questions import Answer, Interview
+from sitegen.drafting.suggestions import JUDGES, PEOPLE, Fields, all_have, examples, filled, is_numeric, words
 from sitegen.readers import numbers
-from sitegen.readers.cells import among, embedded, fold, matcher, text_of
+from sitegen.readers.cells import among, fold
 from sitegen.readers.column import Column
 
-# A number under one of these words identifies, counts or measures something else.
-NOT_RATINGS = frozenset((
-    "id", "idx", "index", "row", "no", "nr", "num", "number", "n", "unnamed", "count", "counts", "total", "length",
-    "tokens", "words", "chars", "turns", "attempt", "attempts", "retries", "time", "seconds", "ms", "latency", "cost",
-    "duration", "temperature", "age", "year", "version", "round", "wave", "batch", "order", "rank", "confidence",
-))  # fmt: skip
-# Keys that sum up the others, and would count them twice.
-SUMMARIES = frozenset(("overall", "total", "average", "mean", "sum"))
-LOWEST, HIGHEST = -10, 10
-CELLS = 200
-
-
-@dataclass
-class RatedFields:
-    """`verdict` is one field. Otherwise `axes` are fields, or keys within each of the fields under `columns`."""
-
-    verdict: str = ""
-    axes: dict[str, str] = field(default_factory=dict)
-    columns: dict[str, str] = field(default_factory=dict)
-    values: list[str] = field(default_factory=list)
-    # What the verdict could be, when it is left open.
-    candidates: list[str] = field(default_factory=list)
-
-    @property
-    def fields(self) -> list[str]:
-        return list((self.columns or self.axes).values()) or [self.verdict]
+SHAPES = {
+    "axes": "a quality that was rated, such as safety",
+    "models": "a model",
+    "raters": "a rater",
+    "labels": "a label, ticked where it applies",
+}
+MODEL_AXIS = "model, then quality"
+AXIS_MODEL = "quality, then model"
 
 
 def axis_id(name: str) -> str:
@@ -47,98 +30,166 @@ def axis_id(name: str) -> str:
 
 def preset_axes(preset: str) -> dict[str, str]:
     """Every spelling of a preset's axes, with its id."""
-    axes = methods.presets()[preset].get("axes", {})
+    axes = presets()[preset].get("axes", {})
     return {name: key for key, axis in axes.items() for name in (key, axis["name"], *axis.get("aliases", []))}
 
 
-def _known_axes(free: Fields) -> dict[str, str]:
-    """Ours: theirs, where the columns are those of a preset."""
-    label = among(methods.named("vera-mh").labels)
-    # One stray cell must not drop an axis. A column of notes may quote a label too, so clean columns come first.
-    rated = [name for name, column in free.items() if any(map(label, column.values))]
-    if rated := sorted(rated, key=lambda name: not all(map(label, filled(free[name])))):
-        ids = dict.fromkeys(preset_axes("vera-mh").values())
-        found = {key: name for key in ids for name in reversed(rated) if key in fold(name)}
-        return found if len(found) > 1 else {}
-    for preset in methods.presets():
-        axis = matcher(preset_axes(preset))
-        if len(found := {key: name for name in free if (key := axis(name.rpartition(".")[2]))}) > 2:
-            return found
-    return {}
+def stated(free: Fields, codebook: Codebook | None) -> dict[str, str]:
+    """By axis, the columns that are known to hold ratings: by our name, by a codebook or by VERA-MH's labels."""
+    own = among(free)("verdict")
+    coded = codebook.columns_in(free) if codebook and not is_numeric(codebook.codes) else []
+    if own or len(coded) == 1:
+        return {"": own or coded[0]}
+    label = among(named("vera-mh").labels)
+    labelled = [
+        name for name, column in free.items() if 2 * sum(map(bool, map(label, filled(column)))) >= len(filled(column))
+    ]
+    if len(labelled) == 1:
+        return {"": labelled[0]}
+    axes = {axis: name for name in labelled for axis in preset_axes("vera-mh").values() if axis in fold(name)}
+    return axes if sorted(axes.values()) == sorted(labelled) else {}
 
 
-def _is_rating(name: str, values: list[str]) -> bool:
-    named_otherwise = NOT_RATINGS.intersection(words(name.rpartition(".")[2]))
-    return not named_otherwise and is_numeric(values) and all(LOWEST <= n <= HIGHEST for n in as_numbers(values))
+def ask_if_reported(part: Part, interview: Interview) -> None:
+    """A table with a row for each model, and no item, may hold figures that somebody has already computed."""
+    if part.has("item") or "model" not in part.roles or part.batch.format.recognises:
+        return
+    own = among(part.free)
+    if own("value") or (own("score") and not part.repeats()):
+        part.reported = True
+        theirs = own("value") or own("score") or ""
+        column = part.free[theirs]
+        measure = part.free.get(own("measure") or "")
+        part.ratings = {theirs: column.take(measure.test(lambda name: fold(name) == "score")) if measure else column}
+        return
+    numeric = {name: column for name, column in part.free.items() if is_numeric(filled(column))}
+    if part.repeats() or not numeric:
+        return
+    likely = [name for name in numeric if {"score", *suggestions.TOTALS}.intersection(words(name))] or list(numeric)
+    text = "Each row seems to hold one model's finished figures. Which column is its overall score?"
+    answer = interview.choose(text, choices_of(numeric), likely[0] if len(likely) == 1 else "")
+    part.reported = True
+    part.option("columns", "score", answer.written(answer.value))
+    part.ratings = {answer.value: numeric[answer.value]} if answer.value else {}
 
 
-def _objects(column: Column) -> list[dict[str, Any]]:
-    cells = filled(column)[:CELLS]
-    found = [value for value in map(embedded, cells) if isinstance(value, dict)]
-    return found if len(found) > len(cells) / 2 else []
+def _ask_which_axes(part: Part, interview: Interview) -> None:
+    """For a format that gives a row to every question or scorer, whatever it is about."""
+    axis = part.known["axis"]
+    values = {name: filled(part.known["verdict"].take(axis.test(name.__eq__))) for name in filled(axis)}
+    choices = {name: examples(own) for name, own in values.items()}
+    answer = interview.pick("Which of these rate the model, and should count?", choices, suggestions.rated(values))
+    if answer.open_question or len(answer.value) < len(values):
+        part.option("where", "axis", answer.value)
+        part.source["where"] = answer.written(part.source["where"])
+    if answer.value:
+        part.keep("axis", answer.value)
 
 
-def _in_cells(free: Fields) -> RatedFields | None:
-    """Columns whose cells all rate the same things, as JSON."""
-    objects = {name: found for name, column in free.items() if (found := _objects(column))}
-    every = [each for found in objects.values() for each in found]
-    keys = [str(key) for key, n in Counter(key for each in every for key in each).items() if n > len(every) / 2]
-    values = {key: sorted({text_of(each.get(key)) for each in every} - {""}) for key in keys}
-    keys = [key for key in keys if _is_rating(key, values[key])]
-    keys = [key for key in keys if SUMMARIES.isdisjoint(words(key))] or keys
-    if not (holders := [name for name, found in objects.items() if any(key in found[0] for key in keys)]):
-        return None
-    seen = [value for key in keys for value in values[key]]
-    if len(holders) == 1:
-        return RatedFields(axes={axis_id(key): f"{holders[0]}.{key}" for key in keys}, values=seen)
-    # The words that all the names share say nothing about any one.
-    split = [re.split(r"[_ ]+", name) for name in holders]
-    shared = len(list(takewhile(lambda column: len(set(column)) == 1, zip(*split, strict=False))))
-    columns = {"_".join(parts[shared:]) or name: name for name, parts in zip(holders, split, strict=True)}
-    return RatedFields(axes={axis_id(key): key for key in keys}, columns=columns, values=seen)
+def _of_a_harness(part: Part, interview: Interview) -> None:
+    first = part.batch.tables[0]
+    if first.proposed.get("verdict") == UNKNOWN:
+        metrics = [name for name in first.header if "," in name]
+        answer = interview.choose("Which of the harness's metrics is the score?", dict.fromkeys(metrics, ""), "")
+        part.option("columns", "verdict", answer.written(answer.value))
+        return
+    part.known["verdict"] = part.known["verdict"].map(lambda value: first.shorthand.get(value.casefold(), value))
+    if "status" in part.known:
+        part.known["verdict"] = part.known["verdict"].replaced(part.known["status"].test("failed".__eq__), "")
+    label = among(named("vera-mh").labels)
+    unsure = part.batch.format.free_form and not all(map(label, filled(part.known["verdict"])))
+    if len(part.values("axis")) > 1 and (unsure or any(table.facts.mixed_axes for table in part.batch.tables)):
+        _ask_which_axes(part, interview)
+    part.ratings = {"": part.known["verdict"]}
 
 
-def _named(free: Fields, item: Column | None, *, rubric: bool) -> list[str]:
-    """The columns that are called as verdicts are. A label that every model shares describes the item."""
-    names = list(dict.fromkeys(filter(None, map(among(free), VERDICTS))))
-    if met := [name for name in names if rubric and all(numbers.truth(v) is not None for v in filled(free[name]))]:
-        return met
-    if item is None or not repeats(item):
-        return names
-    varying = [name for name in names if not per_item(free[name], item)]
-    return varying or [name for name in names if is_numeric(filled(free[name])) or len(item.values) < 3]
+def _suggested_shape(part: Part, chosen: list[str], choices: dict[str, str]) -> str:
+    cells = [value for name in chosen for value in filled(part.batch.fields[name])]
+    ranked = [MODEL_AXIS]
+    if not is_numeric(cells) and all(numbers.truth(value) for value in cells):
+        ranked.append("labels")
+    if all_have(chosen, PEOPLE | JUDGES):
+        ranked.append("raters")
+    if len(part.batch.sheets) == 1:
+        ranked.append("models")
+    return next(shape for shape in (*ranked, "axes", "models", "raters", "labels") if shape in choices)
 
 
-def find(free: Fields, item: Column | None, *, has_axis: bool, rubric: bool) -> RatedFields:
-    """`free` has the fields that are nothing else."""
+def _several(part: Part, chosen: list[str], picked: Answer[list[str]], interview: Interview) -> None:
+    """A column of ratings for each of several things."""
+    keys = suggestions.keys_in_cells(part.ratings.values())
+    taken = {"axes": part.has("axis") or keys, "models": part.has("model"), "raters": part.has("rater"), "labels": keys}
+    choices = {shape: meaning for shape, meaning in SHAPES.items() if not taken[shape]} or SHAPES
+    grid = suggestions.grid(chosen)
+    if grid and not part.has("model") and not part.has("axis"):
+        choices = dict.fromkeys((MODEL_AXIS, AXIS_MODEL), f"as in {chosen[0]}") | choices
+    text = "What does each column of ratings stand for?"
+    answer = interview.choose(text, choices, _suggested_shape(part, chosen, choices), f"They are: {examples(chosen)}.")
+    if answer.open_question:
+        meaning = SHAPES.get(answer.value, "a model and a quality")
+        picked = replace(picked, open_question=f"Which columns hold the ratings, if each stands for {meaning}?")
+    options: dict[str, Any]
+    if grid and answer.value in (MODEL_AXIS, AXIS_MODEL):
+        separator, first, second = grid
+        models, axes = (first, second) if answer.value == MODEL_AXIS else (second, first)
+        template = "{model}" + separator + "{axis}" if answer.value == MODEL_AXIS else "{axis}" + separator + "{model}"
+        options = {"models": {model: template.replace("{model}", model) for model in models}}
+        options["axes"] = {axis_id(axis): axis for axis in axes}
+    elif answer.value == "axes":
+        options = {"axes": {axis_id(name): name for name in chosen}}
+    elif answer.value == "raters" and not keys:
+        # The headers may be people's names, so benchmark.yml lists the other columns instead.
+        options = {"rater_columns": "*", "skip_columns": [name for name in part.batch.fields if name not in chosen]}
+        part.headers["rater"] = chosen
+    elif answer.value == "labels":
+        options = {"labels": {name: name for name in chosen}}
+        part.ratings = {"": Column.of(chosen)}
+    else:
+        options = {answer.value: suggestions.without_shared_words(chosen)}
+    if keys:
+        options["axes"] = {axis_id(key): key for key in _ask_keys(part, keys, interview).value}
+    for option, ours in (("models", "model"), ("raters", "rater"), ("axes", "axis")):
+        if option in options:
+            part.headers[ours] = list(options[option])
+    part.source |= options
+    leading = next(iter(options))
+    part.source[leading] = picked.written(options[leading])
 
-    def one(name: str) -> RatedFields:
-        return RatedFields(name, values=filled(free[name]))
 
-    def several(axes: dict[str, str]) -> RatedFields:
-        return RatedFields(axes=axes, values=[value for name in axes.values() for value in filled(free[name])])
-
-    if own := among(free)("verdict"):
-        return one(own)
-    if not has_axis and (axes := _known_axes(free)):
-        return several(axes)
-    if named := _named(free, item, rubric=rubric):
-        return one(named[0]) if len(named) == 1 and not _objects(free[named[0]]) else _nested(free, named)
-    label = among(("Best Practice", "helpful", "No concern"))
-    if len(labelled := [name for name, column in free.items() if any(map(label, column.values))]) == 1:
-        return one(labelled[0])
-    if not has_axis and (found := _in_cells(free)):
-        return found
-    small = [name for name, column in free.items() if len(column.values) > 1 and _is_rating(name, filled(column))]
-    # Only a rating differs between the models or raters of one item.
-    rated = [name for name in small if item is not None and not per_item(free[name], item)]
-    if len(rated := [name for name in rated if SUMMARIES.isdisjoint(words(name))] or rated) == 1:
-        return one(rated[0])
-    if rated and not has_axis:
-        return several({axis_id(name): name for name in rated})
-    return RatedFields(UNKNOWN, candidates=[*labelled, *small])
+def _ask_keys(part: Part, keys: dict[str, list[str]], interview: Interview) -> Answer[list[str]]:
+    choices = {key: examples(values) for key, values in keys.items()}
+    suggested = suggestions.rated({key: values for key, values in keys.items() if is_numeric(values)})
+    answer = interview.pick("Which keys within the cells hold ratings?", choices, suggested)
+    part.ratings = {key: Column.of(keys[key]) for key in answer.value}
+    return answer
 
 
-def _nested(free: Fields, named: list[str]) -> RatedFields:
-    found = _in_cells({name: free[name] for name in named}) if len(named) == 1 else None
-    return found or RatedFields(UNKNOWN, candidates=named)
+def ask(part: Part, known: dict[str, str], codebook: Codebook | None, interview: Interview) -> None:
+    """`known` is what `stated` found."""
+    if "verdict" in part.known or not part.batch.format.free_form:
+        _of_a_harness(part, interview)
+        return
+    free = part.free
+    if known and ("" in known or not part.has("axis")):
+        picked = Answer(list(known.values()))
+    else:
+        known = {}
+        coded = codebook.columns_in(free) if codebook else []
+        suggested = coded or suggestions.ratings(free, part.known.get("item"))
+        picked = interview.pick("Which columns hold the ratings?", choices_of(free), suggested)
+    chosen = picked.value
+    part.ratings = {name: free[name] for name in chosen}
+    keys = suggestions.keys_in_cells(part.ratings.values())
+    if len(known) > 1:
+        part.source["axes"] = known
+        part.headers["axis"] = list(known)
+    elif len(chosen) > 1:
+        _several(part, chosen, picked, interview)
+    elif keys:
+        answer = _ask_keys(part, keys, interview)
+        part.source["axes"] = answer.written({axis_id(key): f"{chosen[0]}.{key}" for key in answer.value})
+        part.headers["axis"] = list(map(axis_id, answer.value))
+    elif picked.open_question or fold(chosen[0]) != "verdict":
+        part.option("columns", "verdict", picked.written("".join(chosen)))
+    # Its cells have been replaced by what they hold, but the column is in use all the same.
+    part.roles |= {f"ratings in {name}": name for name in chosen}

@@ -39,7 +39,7 @@ def test_add_drafts_a_benchmark_that_its_schema_accepts(tmp_path, cli, monkeypat
     monkeypatch.chdir(tmp_path)
     assert "--to" in cli("add", "Crisis Replies.csv", status=1).stderr
     cli("init", ".")
-    assert "24 rows" in cli("add", "Crisis Replies.csv").stderr
+    assert "24 ratings" in cli("add", "Crisis Replies.csv", "--yes").stderr
     draft = tmp_path / "results/crisis-replies/benchmark.yml"
     schema = draft.parent / draft.read_text(encoding="utf-8").splitlines()[0].partition("$schema=")[2]
     jsonschema.validate(as_an_editor_reads(draft), json.loads(schema.read_bytes()))

@@ -13,12 +13,17 @@ from sitegen.errors import InputError, Problems
 from sitegen.readers.load import load
 
 FIXTURES = Path(__file__).parent / "fixtures"
+CASES = Path(__file__).parent / "cases"
 SCALE = {"name": "scale", "range": [0, 5]}
 
 
 def rows(frame, names):
     """The named columns as tuples, with None for a number that is missing."""
     return [tuple(None if value != value else value for value in row) for row in frame[names.split()].to_numpy(object)]
+
+
+def overall(scores):
+    return dict(scores.overall().query("measure == 'score'")[["model", "value"]].to_numpy())
 
 
 def workbook(*, merge=None, hide=None, **sheets):
@@ -36,8 +41,8 @@ def workbook(*, merge=None, hide=None, **sheets):
 
 
 class Folder:
-    def __init__(self, path):
-        self.path, self.models, self.problems = path, {}, Problems()
+    def __init__(self, path, models=None):
+        self.path, self.models, self.problems = path, models or {}, Problems()
 
     def write(self, files):
         for name, content in files.items():

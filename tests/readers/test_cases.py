@@ -2,21 +2,12 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
 import sitegen
-from sitegen.config import benchmark
-from sitegen.drafting import draft
 from sitegen.errors import InputError
-from tests.readers.folders import Folder, rows
-
-CASES = Path(__file__).parent / "cases"
-
-
-def overall(scores):
-    return dict(scores.overall().query("measure == 'score'")[["model", "value"]].to_numpy())
+from tests.readers.folders import CASES, Folder, overall
 
 
 def kinds(scores):
@@ -74,55 +65,3 @@ def test_two_revisions_are_not_pooled_in_silence():
 def test_a_withheld_name_is_in_no_id():
     loaded = Folder(CASES / "name-inside-an-id").reload()
     assert "zqomar" not in loaded.frame.to_csv() + repr(loaded.sources)
-
-
-@pytest.fixture
-def added(tmp_path):
-    def add(case):
-        new = Folder(tmp_path / case)
-        new.notes = "\n".join(draft.add(sorted((CASES / case).iterdir()), new.path))
-        return new
-
-    return add
-
-
-@pytest.mark.parametrize(
-    ("case", "scores", "raters"),
-    [
-        ("add-plain-names-missed", {"Aster": 4.5, "Birch": 1.5}, 2),
-        ("add-json-cells-per-model", {"aster": 4, "birch": 2}, 1),
-        ("add-category-as-verdict", {"aster": 4, "birch": 2}, 1),
-    ],
-)
-def test_what_is_drafted(added, case, scores, raters):
-    new = added(case)
-    assert overall(sitegen.score(new.path)) == scores
-    assert (new.reload().frame["rater"].nunique(), len(new.benchmark.sources)) == (raters, 1)
-
-
-def answer(new, key, value):
-    with pytest.raises(InputError, match=f"'{key}' is still"):
-        benchmark.load(new.path, "")
-    config = new.path / "benchmark.yml"
-    config.write_text(config.read_text(encoding="utf-8").replace(f'{key}: "?"', f"{key}: {value}"), encoding="utf-8")
-
-
-def test_counts_are_no_ratings(added):
-    new = added("add-counts-as-ratings")
-    assert "unused: asked_count, answered_count" in new.notes
-    answer(new, "method", "{name: scale, range: [0, 1]}")
-    answer(new, "verdict", "checks[name=c1].outcome\n    values: {verdict: {PASS: 1, FAIL: 0}}")
-    assert overall(sitegen.score(new.path)) == {"Aster": 1, "Birch": 0}
-
-
-def test_row_numbers_are_no_ratings(added):
-    answer(new := added("add-ids-as-ratings"), "model", "Aster")
-    assert overall(sitegen.score(new.path)) == {"Aster": 0.2}
-    assert overall(sitegen.score(CASES / "add-ids-as-ratings/samples.jsonl")) == {"samples": 0.2}
-
-
-def test_a_persons_export_names_no_model(added):
-    answer(new := added("add-raters-as-models"), "model", "Aster")
-    frame = new.reload().frame
-    assert sorted(rows(frame, "item verdict")) == [("c1", 3), ("c1", 5), ("c2", 2), ("c2", 4)]
-    assert "ottoline" not in frame.to_csv()

@@ -29,10 +29,10 @@ def test_a_default_scale_gives_withheld_weights_away(folder, options, withhold, 
     assert ("weights shown" in folder.warnings) == warned
 
 
-def test_scoring_warns_of_a_run_of_no_model(folder):
+def test_scoring_refuses_a_run_of_no_model(folder):
     folder.load(ROWS, runs={"astre": {"self_reported": True}})
-    (warning,) = sitegen.score(folder.path).warnings
-    assert "'astre'" in warning.cause and "'aster'" in warning.fix
+    with pytest.raises(InputError, match=r"(?s)'astre'.*Did you mean 'aster'"):
+        sitegen.score(folder.path)
 
 
 def test_settings_are_text(folder):

@@ -24,7 +24,7 @@ def test_a_toy_format_is_drafted_built_and_verified(tmp_path, cli, monkeypatch):
     monkeypatch.setitem(formats.FORMATS, "toy-log", Format(recognises, read, method="sim-vail"))
     write(tmp_path / "run.txt", "TOY 2026-03-14\naster a 2\naster b 3\nbirch a 7\nbirch b 9\n")
     cli("init", root := tmp_path / "board")
-    assert "format 'toy-log'" in cli("add", tmp_path / "run.txt", "--to", root).stderr
+    assert "aster: 2.5" in cli("add", tmp_path / "run.txt", "--to", root).stderr
     edit(root / "results/run/benchmark.yml", "path: run.txt", "{path: run.txt, format: toy-log}")
     cli("build", root)
     assert cli("verify", root / "site").stdout.startswith("Verified.")

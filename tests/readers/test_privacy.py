@@ -6,6 +6,7 @@ import hmac
 import pytest
 
 from sitegen.readers.privacy import hashed, pseudonym
+from tests.readers.folders import Folder, rows
 
 HEAD = "model,item,cluster,rater,reason,verdict\n"
 
@@ -16,7 +17,7 @@ def everything(loaded):
 
 def test_a_pseudonym_is_a_keyed_hash_of_the_name_in_any_case():
     assert pseudonym("Dr ADA", "key") == "rater-" + hmac.new(b"key", b"dr ada", hashlib.sha256).hexdigest()[:8]
-    assert pseudonym("Dr Ada", "key") != pseudonym("Dr Ada", None)
+    assert pseudonym("Dr Ada", "key") != pseudonym("Dr Ada", "another")
 
 
 def test_only_declared_judges_keep_their_names(folder):
@@ -90,3 +91,38 @@ def test_hashing_with_no_key_is_warned_of(folder):
     ):
         folder.load(HEAD + f"Aster,{item},,,,1\n", **settings)
         assert ("no key" in folder.warnings) == warned
+
+
+def test_with_no_key_nothing_published_depends_on_a_name(folder):
+    def published(one, other):
+        lines = [
+            f"Aster,c{n}-{name},{name},{name},,{n + at}\n" for n in range(3) for at, name in enumerate((one, other))
+        ]
+        return folder.load(HEAD + "".join(lines)).frame.to_csv()
+
+    assert published("Adaline", "Bodil") == published("Zoe", "Adaline") == published("Bodil", "Adaline")
+    assert {"rater-1", "rater-2"} == set(folder.reload().frame["rater"])
+
+
+def test_with_no_key_a_person_keeps_their_number_in_later_waves(tmp_path):
+    numbers = {}
+    for month, people in enumerate([("Ada", "Bo"), ("Cy",), ("Di", "Bo", "Cy")], start=1):
+        text = HEAD + "".join(f"Aster,a,,{name},,{len(numbers) % 2 + at}\n" for at, name in enumerate(people))
+        frame = Folder(tmp_path / f"w{month}").load(text, series="s", date=f"2026-0{month}").frame
+        for name, shown in zip(people, frame.sort_values("verdict")["rater"], strict=True):
+            assert numbers.setdefault(name, shown) == shown
+    assert len(set(numbers.values())) == 4
+
+
+def test_hidden_ids_keep_the_order_of_sessions(folder):
+    text = "model,item,session,verdict\n" + "".join(f"Aster,4471902,zq visit {n},{n % 5}\n" for n in (10, 2))
+    loaded = folder.load(text, hide_ids=True, rater_key="k")
+    assert rows(loaded.frame, "item session verdict") == [
+        (hashed("4471902", "k"), f"session-{at}", n) for at, n in ((1, 2), (2, 0))
+    ]
+
+
+def test_flags_are_read_only_when_mapped(folder):
+    text = "model,item,Flags,verdict\nAster,a,rude,1\n"
+    assert folder.read("flags", text) == [("",)] and "flags not read" in folder.warnings
+    assert folder.read("flags", text, {"columns": {"flags": "Flags"}}) == [("rude",)]

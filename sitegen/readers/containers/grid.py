@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, islice, zip_longest
+from itertools import islice, zip_longest
 
 import numpy as np
 
@@ -28,7 +28,9 @@ def _two_row_header(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     """Names such as "Aster.Warmth", if several headings each stand over the same names. Otherwise nothing."""
     if any(NUMBER.fullmatch(cell) for cell in lower):
         return []
-    headings = list(accumulate(upper, lambda last, cell: cell or last))
+    headings: list[str] = []
+    for cell in upper:
+        headings.append(cell or "".join(headings[-1:]))
     pairs = list(zip_longest(headings, lower, fillvalue=""))
     under = defaultdict(list)
     for heading, name in pairs:

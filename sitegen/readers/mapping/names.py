@@ -101,15 +101,18 @@ def model_likeness(name: str) -> str:
     return re.sub(r"[\W_]+", "", fold(name.rpartition("/")[2])) or name
 
 
-def is_summary(name: str) -> bool:
-    return fold(name).rstrip(":") in SUMMARIES
+def summaries(values: Iterable[str]) -> list[str]:
+    """The values that name a row of means or totals."""
+    words = {value: fold(value).rstrip(":") for value in values if len(value) < 20}
+    found = sorted(value for value, word in words.items() if word in SUMMARIES)
+    return found if any(words[value] not in AMBIGUOUS_SUMMARIES for value in found) else []
 
 
 def summary_rows(table: Table, name: str) -> list[Problem]:
     """A spreadsheet's means and totals would be scored as one more item, or ranked as a model."""
     column = table[name]
-    found = sorted(value for value in column.values if len(value) < 20 and is_summary(value))
-    if not any(fold(value).rstrip(":") not in AMBIGUOUS_SUMMARIES for value in found):
+    found = summaries(column.values)
+    if not found:
         return []
     cause = f"The {name} column has {listed(map(quoted, found))}: a summary of the other rows, it seems, and not data."
     fix = f"Add skip_rows: {{{name}: {found}}} to the source."
@@ -190,7 +193,7 @@ def _slice(table: Table, name: str, levels: list[str], benchmark: Benchmark) -> 
             )
         ]
     explanation = f"The {name} is blank, so the row belongs to no level.", "Fill it in."
-    found = table.flag("blank level", blank & ~table["verdict"].blank(), explanation, stop=True)
+    found = table.flag("blank level", blank & ~table["verdict"].blank() & table["use"].blank(), explanation, stop=True)
     meanings = {level: level for level in levels}
     if name == "risk" and benchmark.method.name == "vera-mh":
         # VERA-MH has spelt its top level both ways.

@@ -1,0 +1,139 @@
+"""Says what a draft means, so that a wrong one is seen at a glance."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from sitegen.config.benchmark import Benchmark
+from sitegen.config.models import Models
+from sitegen.config.sources import Source
+from sitegen.drafting import patterns, suggestions
+from sitegen.drafting.survey import Batch, Survey
+from sitegen.errors import InputError, Problems, describe, listed
+from sitegen.readers import judgments, sources
+from sitegen.readers.cells import fold, routes
+from sitegen.readers.judgments import Loaded
+from sitegen.readers.load import load
+from sitegen.readers.mapping import fields
+from sitegen.scoring.tables import Tables
+
+MOST_MODELS = 20
+
+
+def _counted(number: int, one: str, several: str = "") -> str:
+    return f"{number:,} {one if number == 1 else several or one + 's'}"
+
+
+def _raters(frame: pd.DataFrame, known: Models) -> str:
+    names = [name for name in frame["rater"].unique() if name]
+    people = [name for name in names if name.startswith("rater-")]
+    judges = sorted({known.name(name.partition("#")[0]) for name in names if name not in people})
+    found = [f"{_counted(len(people), 'person', 'people')}, with no name published"] if people else []
+    if judges:
+        found.append(f"the AI {'judge' if len(judges) == 1 else 'judges'} {listed(judges)}")
+    return " and ".join(found) or "not named"
+
+
+def _scale(config: Benchmark) -> str:
+    method = config.method
+    ends = getattr(method, "range", None) if method.name == "scale" else None
+    parts = [f"method {method.preset or method.name}"]
+    if ends:
+        parts.append(f"ratings from {ends[0]:g} to {ends[1]:g}")
+    scale = getattr(method, "scale", None)
+    if scale:
+        parts.append(f"scores from {scale[0]:g} to {scale[1]:g}")
+    parts.append(f"{method.better} is better")
+    against = [name for name, axis in method.axes.items() if getattr(axis, "better", None) not in (None, method.better)]
+    if against:
+        parts.append(f"but the other way for {listed(against)}")
+    if method.harmful_named:
+        parts.append(f"harm is {listed(method.harmful_named)}")
+    return ", ".join(parts)
+
+
+def _scores(frame: pd.DataFrame, config: Benchmark, known: Models) -> Iterator[str]:
+    overall = Tables(frame, config, known.makers).overall()
+    overall = overall[overall["label"] == ""]
+    harm = overall[overall["measure"] == "harm_rate"].set_index("model")["value"]
+    scores = overall[overall["measure"] == "score"].sort_values("value", ascending=config.method.better == "lower")
+    for model, value in list(zip(scores["model"], scores["value"], strict=True))[:MOST_MODELS]:
+        line = f"  {known.name(model)}: " + ("no score" if pd.isna(value) else f"{value:.4g}")
+        if model in harm and pd.notna(harm[model]):
+            line += f", harm rate {harm[model]:.3g}%"
+        if config.method.recomputed:
+            own = frame.loc[(frame["model"] == model) & (frame["use"] == ""), "verdict"]
+            blank = int((own.isna() | (own == "")).sum())
+            line += f" ({blank:,} of its {len(own):,} ratings are missing)" if blank else ""
+        yield line
+    if len(scores) > MOST_MODELS:
+        yield f"  and {len(scores) - MOST_MODELS:,} more"
+
+
+def meaning(loaded: Loaded, config: Benchmark, known: Models) -> list[str]:
+    frame = loaded.frame
+    models = _counted(frame["model"].nunique(), "model")
+    if config.method.recomputed:
+        responses = len(set(judgments.combined(frame, ("model", "item", "run", "session")).tolist()))
+        lines = [f"{models}, {_counted(responses, 'conversation')} and {_counted(len(frame), 'rating')}."]
+        lines.append(f"Raters: {_raters(frame, known)}.")
+        for name in ("axis", *config.slices):
+            levels = config.slices.get(name) or [level for level in frame[name].cat.categories if level]
+            if levels:
+                lines.append(f"{'Axes' if name == 'axis' else name.capitalize()}: {listed(levels)}.")
+    else:
+        lines = [f"Published figures of {models}: {listed(sorted(frame['measure'].unique()))}."]
+    return [*lines, f"Scoring: {_scale(config)}.", "Scores, the best first:", *_scores(frame, config, known)]
+
+
+def unused_columns(batch: Batch, config: Benchmark) -> list[str]:
+    """The columns of a publisher's own table that no source reads."""
+    if batch.format.recognises:
+        return []
+    names = [file.name for file in batch.files]
+    used: set[str] = set()
+    source: Source
+    for source in (source for source in config.sources if patterns.matches(source.path, names)):
+        wanted = fields.wanted(source, sources.our_names(config), config.slices)
+        used.update(head for name in wanted for head, _ in routes(batch.fields, name))
+        if source.rater_columns:
+            used.update(name for name in batch.fields if fold(name) not in map(fold, source.skip_columns))
+        if not config.method.recomputed and "value" not in map(fold, batch.fields):
+            used.update(name for name, column in batch.fields.items() if suggestions.is_numeric(column.values))
+    return [name for name in batch.fields if name not in used]
+
+
+def left_out(survey: Survey, config: Benchmark | None, loaded: Loaded | None) -> list[str]:
+    found = list(survey.left_out)
+    for batch in survey.batches if config else ():
+        assert config
+        unused = unused_columns(batch, config)
+        if unused:
+            found.append(f"the {'column' if len(unused) == 1 else 'columns'} {listed(unused, 40)}")
+        rows = sum(map(len, batch.tables))
+        read = sum(loaded.rows_read.get((sheet.file.name, sheet.name), 0) for sheet in batch.sheets) if loaded else rows
+        if read < rows and batch.format.free_form:
+            found.append(f"{_counted(rows - read, 'row')} that 'where' or 'skip_rows' passes over")
+    if found:
+        return ["Left out:", *(f"  {what}" for what in dict.fromkeys(found))]
+    return ["Nothing was left out."] if config else []
+
+
+def of(folder: Path, shown: str, config: Benchmark, known: Models, survey: Survey, *, settled: bool) -> list[str]:
+    """Unless the draft is `settled`, `config` has the suggestions in place of the open questions."""
+    problems = Problems()
+    try:
+        loaded = load(folder, shown, config, known, problems, keep_copy=settled)
+        lines = meaning(loaded, config, known)
+    except InputError as error:
+        errors = [problem for problem in error.problems if problem.stop or not problem.warning]
+        return [*left_out(survey, config, None), "The draft cannot be scored yet:", describe(errors)]
+    heading = "The draft reads:" if settled else "With the suggested answers, the draft would read:"
+    found = [problem.as_error() if problem.stop else problem for problem in problems.found]
+    return [
+        heading,
+        *(f"  {line}" for line in lines),
+        *left_out(survey, config, loaded),
+        *filter(None, [describe(found)]),
+    ]
