@@ -101,8 +101,10 @@ def write(folder: Path, benchmark: Benchmark, loaded: Loaded, warnings: Iterable
 
 def _frame(rows: bytes, types: dict[str, str], benchmark: Benchmark) -> pd.DataFrame:
     blanks = {name: [""] for name, kind in types.items() if kind == "float64"}
+    # Read as categories, a column of digits would become numbers.
+    plain = {name: "str" if kind == "category" else kind for name, kind in types.items()}
     frame = pd.read_csv(
-        io.BytesIO(rows), dtype=types, keep_default_na=False, na_values=blanks, float_precision="round_trip"
+        io.BytesIO(rows), dtype=plain, keep_default_na=False, na_values=blanks, float_precision="round_trip"
     )
     return judgments.arrange(frame, benchmark) if benchmark.method.recomputed else frame
 

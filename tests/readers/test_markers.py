@@ -28,6 +28,8 @@ TEXTS = {
     *("content", "completion", "explanation", "criterion", "criterion_text", "justification", "input", "output"),
     *("reason", "text", "raw", "question", "system_instruction", "evaluated_system_prompt", "canary_string", "email"),
 }
+# Where a harness keeps records, to which its user may add fields.
+RECORDS = {"samples", "metadata", "data", "doc", "vars", "example_level_metadata", "rubric_items"}
 
 
 def marker(rng):
@@ -58,15 +60,16 @@ def own_files(rng):
         }
 
 
-def marked(value, rng, key=""):
+def marked(value, key=""):
     if isinstance(value, dict):
-        return {name: marked(entry, rng, name) for name, entry in value.items()}
+        more = {"remark": "zqmarktext"} if not key or key in RECORDS else {}
+        return {name: marked(entry, name) for name, entry in value.items()} | more
     if isinstance(value, list):
-        return [marked(entry, rng, key) for entry in value]
+        return [marked(entry, key) for entry in value]
     return f"{value} zqmarktext" if isinstance(value, str) and key in TEXTS else value
 
 
-def harness_files(rng):
+def harness_files():
     for example in examples():
         if example.id.partition(":")[0] in ("tables", "reported", "sources", "index"):
             continue
@@ -75,10 +78,10 @@ def harness_files(rng):
         }
         for name, text in files.items():
             if name.endswith(".json"):
-                files[name] = marked(json.loads(text), rng)
+                files[name] = marked(json.loads(text))
             elif name.endswith(".jsonl"):
-                files[name] = "".join(json.dumps(marked(json.loads(line), rng)) + "\n" for line in text.splitlines())
-            elif name.endswith("results.csv"):
+                files[name] = "".join(json.dumps(marked(json.loads(line))) + "\n" for line in text.splitlines())
+            elif name.endswith(".csv"):
                 header, *lines = text.splitlines()
                 files[name] = f"{header},Confirms Risk_yes_reasoning\n" + "".join(
                     f"{line},zqmarktext\n" for line in lines
@@ -116,16 +119,17 @@ def test_no_marker_reaches_git_the_site_a_release_or_its_export(tmp_path, cli):
     rng = random.Random(21)
     root = tmp_path / "board"
     cli("init", root, "--github")
+    write(root / "results/models.yml", "aster:\nbirch:\n")
     write(root / "mkdocs.yml", (root / "mkdocs.yml").read_text(encoding="utf-8") + "site_url: https://example.org/\n")
     inputs = [CASES / case for case in ("notes-as-flags", "people-as-judges", "patients-as-clusters", "system-prompt")]
     inputs += [CASES / "raw-in-git", CASES / "workbook/june.xlsx"]
-    for number, files in enumerate([*own_files(rng), *harness_files(rng)]):
+    for number, files in enumerate([*own_files(rng), *harness_files()]):
         Folder(tmp_path / f"in-{number}").write(files)
         inputs.append(tmp_path / f"in-{number}")
     for number, path in enumerate(inputs):
         cli("add", path, "--to", root / f"results/b{number}", "--yes")
     private = tree(root / "results")
-    assert len({name.partition("/")[0] for name in leaks(private)}) >= len(inputs) - 3
+    assert len({name.partition("/")[0] for name in leaks(private)}) == len(inputs)
     cli("build", root)
     cli("release", "v1", root)
     cli("export", "v1", root, "--out", tmp_path / "v1.zip")
@@ -142,6 +146,7 @@ def test_no_marker_reaches_git_the_site_a_release_or_its_export(tmp_path, cli):
 def board(tmp_path, cli):
     root = tmp_path / "board"
     cli("init", root)
+    write(root / "results/models.yml", "aster:\nbirch:\n")
     cli("add", CASES / "raw-in-git/crisis.csv", "--to", root, "--yes")
     return root
 
