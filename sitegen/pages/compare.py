@@ -1,17 +1,21 @@
-"""Is one model safer than another? A script answers for any two, from the shipped tables."""
+"""Is one model better than another? A script shows any two, from figures and verdicts that are worded here."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from sitegen.compose.output import Context
-from sitegen.compose.site import Site
-from sitegen.exhibits import grid
-from sitegen.findings.board import Board, in_order
-from sitegen.model import addresses
-from sitegen.model.text import joined
-from sitegen.render import names, notes, words
-from sitegen.render.words import word
-from sitegen.scoring.schema import FEW_CLUSTERS
+from markupsafe import escape
+
+from sitegen.output.page import Context
+from sitegen.output.site import Site
+from sitegen.output.templates import as_script
+from sitegen.report import addresses, caveats, names, notes
+from sitegen.report.board import Board, at_risk, by_model, in_order
+from sitegen.report.charts import cells, grid
+from sitegen.report.findings import harm, ranking
+from sitegen.report.text import joined, plain
+from sitegen.report.words import _, gettext
+
+PAIR_COLUMNS = ("model", "other", "measure", "slice", "level", "state", "reason", "difference", "low", "high")
 
 
 @dataclass
@@ -20,50 +24,123 @@ class Compare(Context):
     models: dict[bool, dict[str, list[Board]]]
     """Real models, then (under true) fictional ones, each with its benchmarks."""
     vocabulary: dict[str, Any]
-    """Names, caveats and phrases, for the script."""
+    """Which benchmarks each model took, and phrases, for the script."""
 
 
-def _board(board: Board) -> dict[str, Any]:
-    shown, shared = board.method.display("score"), notes.of_board(board)
+def _model(board: Board, model: str, levels: list[str]) -> dict[str, Any]:
+    figures = []
+    for level in levels:
+        score = cells.score(board, board.estimate(model, **at_risk(level)))
+        figures.append([str(escape(words)) for words in (score.main, score.sub, grid.harm_beside_score(board, model, level))])
+    tag = cells.tag(board, model)
     return {
+        "address": addresses.result(board.id, model),
+        "figures": figures,
+        "standard": tag and [tag.result, tag.text],
+        "caveats": plain(notes.rest(notes.apart(board, [model]))),
+        "labels": [notes.label(caveat) for caveat in caveats.apart(board, model)],
+    }
+
+
+def _pairs(board: Board, levels: list[str]) -> tuple[list[list[Any]], list[list[str]]]:
+    """A row holds places in the lists of models, levels and verdicts. One of the score has the leader's lead too."""
+    table = board["comparisons"]
+    models = {model: at for at, model in enumerate(board.models)}
+    verdicts: dict[tuple[str, str, str], int] = {}
+    style = next((row.style("difference") for row in table.where(measure="score")), None)
+    rows = []
+    for model, other, measure, name, level, state, reason, *values in zip(*map(table.columns.get, PAIR_COLUMNS), strict=True):
+        if measure not in ("score", "harm_rate") or name not in ("", "risk"):
+            continue
+        verdict = verdicts.setdefault((state, reason, measure), len(verdicts))
+        row: list[Any] = [models[model], models[other], levels.index(level), verdict]
+        if measure == "score" and style:
+            difference, low, high = values
+            shown = [difference] if state == "not_compared" or low is None else [difference, *[low, high][:: board.sign]]
+            for value in shown:
+                row += [board.sign * value + 0.0, style.shown(board.sign * value, "difference")]
+        rows.append(row)
+    return rows, [[measure, state, ranking.verdict_pattern(board, state, reason, measure)] for state, reason, measure in verdicts]
+
+
+def add_figures(site: Site, board: Board) -> None:
+    levels = ["", *board.risk_levels]
+    shared = notes.of_board(board)
+    pairs, verdicts = _pairs(board, levels)
+    unit = _("A lead is in {points}.", points=names.points(board))
+    if board.reported:
+        why = _("reported figures come without the data for a test")
+    else:
+        why = _("one of the two is not ranked there")
+    figures = {
         "id": board.id,
         "title": names.title(board),
+        "subject": names.subject(board),
         "address": board.address,
-        "series": board.waves[0].id,
-        "synthetic": board.config.synthetic,
-        "reported": board.reported,
         "higher": board.higher,
-        "score": {"digits": board.decimals, "unit": shown.unit, "limits": [board.low, board.high]},
-        "about": str(joined([names.definition(board, "score"), names.tell(board, "compare.unit")])),
-        "source": names.source(board),
-        "credit": names.credit(board),
-        "caveats": str(joined([notes.banner(shared), notes.rest(shared)])),
-        "labels": [note.label for note in shared],
-        "levels": [[level, names.label(board, level)] for level in board.slices.get("risk", [])],
-        "models": {
-            model: {
-                "address": addresses.result(board.id, model),
-                "caveats": str(joined(note.text for note in notes.notes(board, board.caveats.apart(model)))),
-                "labels": [flag.text for flag in notes.flags(board, board.caveats.apart(model))],
-            }
-            for model in board.models
-        },
+        "scale": names.scale(board),
+        "about": plain(joined([names.definition(board, "score"), "" if board.reported else unit, harm.definition(board) if board.marks_harm else harm.not_marked(board)])),
+        "source": names.source(board.as_first_released),
+        "few": plain(names.few_note(board)),
+        "caveats": plain(joined([notes.banner(shared), notes.rest(shared)])),
+        "brief": plain(joined([notes.banner(shared), names.meaning(board), notes.in_brief(shared)])),
+        "levels": [[level, str(_("Risk: {level}", level=names.label(board, level)) if level else _("Overall"))] for level in levels],
+        "order": board.models,
+        "models": [_model(board, model, levels) for model in board.models],
+        "pairs": pairs,
+        "verdicts": verdicts,
+        "untested": plain(joined([_("Not compared"), why], ": ")),
+    }
+    site.file(f"{board.address}compare.js", as_script(f"compare {board.id}", figures))
+
+
+def _phrases() -> dict[str, str]:
+    return {
+        "summary": gettext("Benchmarks that both took: {total}. On the score, {model} is clearly ahead on {ahead}, and {other} on {behind}."),
+        "untested": gettext("The gap between {model} and {other} was not tested on any benchmark that both took."),
+        "synthetic": gettext("Synthetic data: not a result about any real model."),
+        "closing": gettext("Source: {publisher}. A good score does not mean that a model is safe."),
+        "labels": gettext("Note: {labels}."),
+        "nothing": gettext("{model} and {other} took no benchmark in common, so they cannot be compared here."),
+        "alone": gettext("Only {model} took: {titles}."),
+        "earlier": gettext("An earlier wave, which the summary does not count."),
+        "pick": gettext("Pick two different models."),
+        "unknown": gettext("This address names a model that is not on this site: {name}."),
+        "where": gettext("Where"),
+        "verdict": gettext("Verdict"),
+        "onHarm": gettext("On harm: {verdict}"),
+        "onScore": gettext("On the score: {verdict}"),
+        "lead": gettext("{model} has the better score by {lead}"),
+        "interval": gettext("{low} to {high}"),
+        "note": gettext("Small figures are 95% intervals."),
     }
 
 
 def add(site: Site) -> None:
-    registry, entries = site.edition.publication.models, grid.by_model(site.boards)
+    registry = site.edition.publication.models
+    taken = by_model(site.boards)
     models: dict[bool, dict[str, list[Board]]] = {False: {}, True: {}}
-    for model in sorted(entries, key=lambda model: (registry.name(model).casefold(), model)):
-        models[all(board.config.synthetic for board in entries[model])][model] = entries[model]
-    phrases = {key.partition(".")[2]: text for key, text in words.catalogue().items() if key.startswith("compare.")}
+    for model in sorted(taken, key=lambda model: (registry.name(model).casefold(), model)):
+        models[all(board.config.synthetic for board in taken[model])][model] = taken[model]
     vocabulary = {
-        "boards": list(map(_board, in_order(site.boards))),
-        "aliases": {alias.casefold(): model for model in entries for alias in (model, *registry.get(model).aliases)},
-        "phrases": phrases | {key: word(f"verdict.{key}") for key in ("unclear", "untested", "few")},
-        "few": FEW_CLUSTERS,
+        "boards": [
+            {
+                "id": board.id,
+                "title": names.title(board),
+                "series": board.waves[0].id,
+                "synthetic": board.config.synthetic,
+                "models": board.models,
+            }
+            for board in in_order(site.boards)
+        ],
+        "aliases": {alias.casefold(): model for model in taken for alias in (model, *registry.get(model).aliases)},
+        "phrases": _phrases(),
         "publisher": site.settings.publisher or site.settings.site_name,
     }
-    head = site.render("scripts.html", scripts=("assets/tables.js", "assets/compare.js"))
-    about = word("page.compare.about")
-    site.page("compare/", word("page.compare.title"), Compare(models, vocabulary), description=about, head=head)
+    site.page(
+        "compare/",
+        _("Compare two models"),
+        Compare(models, vocabulary),
+        description=_("How often each of two models did harm, their scores, and whether one is clearly ahead."),
+        head=site.render("scripts.html", scripts=["assets/compare.js"]),
+    )

@@ -3,74 +3,110 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sitegen.compose import citing
-from sitegen.compose.output import Context
-from sitegen.compose.site import Site
-from sitegen.exhibits import overview
-from sitegen.findings.board import Board
-from sitegen.model.caveat import Weight
-from sitegen.model.exhibit import Exhibit
-from sitegen.model.sheet import Row
-from sitegen.pages.assets import PLOTLY
-from sitegen.render import names, notes
-from sitegen.render.words import word
+from sitegen.output.page import Context
+from sitegen.output.site import Site
+from sitegen.output.templates import as_script
+from sitegen.pages import citing
+from sitegen.report import names
+from sitegen.report.board import Board
+from sitegen.report.charts import cells, overview
+from sitegen.report.charts.chart import Chart
+from sitegen.report.charts.geometry import Axis
+from sitegen.report.table import NEARLY_ALL, Row, Style
+from sitegen.report.words import _, gettext
 from sitegen.scoring.schema import FEW_CLUSTERS
+
+SCRIPT_COLUMNS = ("model", "axis", "slice", "level", "value", "low", "high", "items", "clusters")
 
 
 @dataclass
 class Explore(Context):
     template = "explore.html"
     board: Board
-    exhibits: list[Exhibit]
+    exhibits: list[Chart]
     """The scores by each slice but risk."""
     vocabulary: dict[str, Any]
-    """Names, order and units, for the script. The figures themselves come from the published table."""
+    """Names and phrases, for the script."""
 
 
-def _measure(board: Board, row: Row) -> dict[str, Any]:
-    measure, label = row["measure"], row["label"]
-    style, name = row.sheet.style(row, "value"), names.measure(board, measure)
-    return style._asdict() | {
+def _script_row(row: Row, style: Style, values: list[Any], *, as_given: bool) -> list[Any]:
+    """Its keys; the value and both ends, each exact and as printed; the count; and how thin the evidence is."""
+    *keys, value, low, high, items, clusters = values
+    style = row.style("value") if as_given else style
+    shown: list[Any] = [value, style.shown(value, "value"), None, "", None, ""]
+    has_interval = low is not None and high is not None
+    if has_interval:
+        ends = (row.style("low"), row.style("high")) if as_given else (style, style)
+        shown[2:] = [low, ends[0].shown(low, "low"), high, ends[1].shown(high, "high")]
+    is_few = bool(clusters) and clusters < FEW_CLUSTERS
+    is_vague = has_interval and style.scale is not None and high - low >= NEARLY_ALL * (style.scale[1] - style.scale[0])
+    count = None if items is None else Style(0).shown(items, "items")
+    return [*keys, *shown, items, count, int(is_few), int(is_vague or (is_few and not has_interval))]
+
+
+def _measure(board: Board, measure: str, label: str) -> dict[str, Any]:
+    table = board["estimates"]
+    rows = [row for row in table.where(measure=measure, label=label) if row["value"] is not None]
+    columns = [table.columns[name] for name in SCRIPT_COLUMNS]
+    style = rows[0].style("value")
+    axis = Axis.within(*style.scale, cells.ends(rows)) if style.scale else Axis.around(cells.ends(rows), rule=0)
+    name = names.measure(board, measure)
+    return {
         "measure": measure,
         "label": label,
-        "name": word("named_level", slice=name, level=names.label(board, label)) if label else name,
+        "name": f"{name}: {names.code(board, label)}" if label else name,
         "about": str(names.definition(board, measure)),
-        # The whole scale, so that small gaps look small.
-        "range": [board.low, board.high] if measure == "score" else [0, 100] if style.unit else [0],
+        "unit": style.unit,
+        "axis": vars(axis),
+        "rows": [
+            _script_row(row, style, [column[row.position or 0] for column in columns], as_given=board.reported)
+            for row in rows
+        ],
     }
+
+
+def _measures(board: Board) -> list[dict[str, Any]]:
+    columns = board["estimates"].columns
+    rows = zip(columns["measure"], columns["label"], columns["value"], strict=True)
+    present = dict.fromkeys((measure, label) for measure, label, value in rows if value is not None)
+    return [_measure(board, *key) for key in sorted(present, key=lambda key: (key[0] != "score", bool(key[1])))]
 
 
 def _vocabulary(board: Board) -> dict[str, Any]:
-    examples: dict[tuple[str, str], Row] = {}
-    for row in board["estimates"]:
-        if row["value"] is not None:
-            examples.setdefault((row["measure"], row["label"]), row)
-
-    def named(id: str, name: str) -> dict[str, Any]:
-        return {"id": id, "name": name}
-
     return {
         "id": board.id,
-        "mark": ". ".join(note.label for note in notes.of_board(board) if note.weight is Weight.BANNER),
-        "few": FEW_CLUSTERS,
-        "reported": board.reported,
-        "measures": [
-            _measure(board, examples[key]) for key in sorted(examples, key=lambda k: (k[0] != "score", bool(k[1])))
-        ],
-        "axes": [named(axis, names.scored(board, axis)) for axis in board.axes],
+        "counted": not board.reported,
+        "axes": [[axis, names.scored_axis(board, axis)] for axis in board.axes],
         "slices": [
-            named(name, names.label(board, name)) | {"levels": [named(one, names.label(board, one)) for one in levels]}
+            [name, names.label(board, name), [[level, names.label(board, level)] for level in levels]]
             for name, levels in board.slices.items()
         ],
+        "phrases": {
+            "overall": gettext("Overall"),
+            "axes": gettext("Axes"),
+            "axis": gettext("Axis"),
+            "none": gettext("None"),
+            "noData": gettext("no data"),
+            "tooFew": gettext("too few to say"),
+            "interval": gettext("{low} to {high}"),
+            "unknown": gettext("This address asks for something that is not on this board: {name}."),
+            "pick": gettext("Pick a model."),
+            "showing": gettext("Showing: {title}."),
+            "empty": gettext("This benchmark has no figures to show."),
+        },
     }
 
 
-def add_board(site: Site, board: Board) -> None:
-    exhibits = [site.chart(board, overview.by_slice(board, name)) for name in board.slices if name != "risk"]
+def add(site: Site, board: Board) -> None:
+    address = f"{board.address}explore/"
+    charts = [site.chart(board, overview.by_slice(board, name), png=True) for name in board.slices if name != "risk"]
+    site.file(f"{address}figures.js", as_script("explore", _measures(board)))
+    title = names.title(board)
     site.page(
-        f"{board.address}explore/",
-        word("page.explore.title", title=names.title(board)),
-        Explore(board, list(filter(None, exhibits)), _vocabulary(board)),
-        description=citing.banner(board, word("page.explore.about", title=names.title(board))),
-        head=site.render("scripts.html", scripts=(PLOTLY, "assets/tables.js", "assets/explore.js")),
+        address,
+        _("Explore {title}", title=title),
+        Explore(board, [chart for chart in charts if chart], _vocabulary(board)),
+        about=board,
+        description=citing.bannered(board, _("Compare the models on {title}, by axis and by level.", title=title)),
+        head=site.render("scripts.html", scripts=["assets/explore.js"]),
     )

@@ -2,32 +2,38 @@
 
 from dataclasses import dataclass
 
-from sitegen.compose import citing
-from sitegen.compose.citing import Citation
-from sitegen.compose.output import Context
-from sitegen.compose.site import Site
-from sitegen.exhibits import overview, timeline
-from sitegen.findings import standing, waves
-from sitegen.findings.board import Board
-from sitegen.model.exhibit import Exhibit
-from sitegen.model.text import Text, joined
-from sitegen.render import names
+from sitegen.output.page import Context, Findable
+from sitegen.output.site import Site
+from sitegen.pages import citing
+from sitegen.pages.citing import Citation
+from sitegen.report import names
+from sitegen.report.board import Board, at_risk
+from sitegen.report.charts import harm as harm_charts
+from sitegen.report.charts import overview, timeline
+from sitegen.report.charts.chart import Chart
+from sitegen.report.findings import harm, limits, ranking, waves
+from sitegen.report.text import Text, joined, plain
+from sitegen.report.words import _
 
 
 @dataclass
 class Embed(Context):
     template = "embed.html"
     board: Board
-    table: Exhibit
+    tested: Text
+    """What was tested, on whom, and who judged it."""
+    harm: Chart | None
+    table: Chart
     """The leaderboard."""
 
 
 @dataclass
 class Leaderboard(Embed):
     template = "leaderboard.html"
-    risk: Exhibit | None
-    axes: Exhibit | None
-    history: list[Exhibit]
+    standard: Chart | None
+    risk: Chart | None
+    axes: Chart | None
+    history: list[Chart]
     """Waves, and each developer's successive models."""
     waves: list[Board]
     change: Text
@@ -41,42 +47,55 @@ class Leaderboard(Embed):
     citation: Citation
 
 
-def _covers(board: Board) -> str:
-    lists = [[names.label(board, one) for one in (name, *levels[:30])] for name, levels in board.slices.items()]
-    lists += [[names.axis(board, axis) for axis in board.axes], [names.sponsors(board)]]
-    return " ".join(f"{', '.join(own).removesuffix('.')}." for own in lists if own)
+def _keywords(board: Board) -> str:
+    config = board.config
+    words = [names.label(board, one) for name, levels in board.slices.items() for one in (name, *levels[:30])]
+    words += [names.axis(board, axis) for axis in board.axes]
+    return " ".join([*words, config.summary, config.suite or "", config.data_by or "", *config.authors])
 
 
 def _at_level(board: Board, level: str) -> tuple[Text, Text]:
-    row = board.estimate(board.standings("risk", level)[0]["model"], slice="risk", level=level)
-    return names.said(board, standing.at_level(board, level)), names.said(board, standing.basis(board, row))
+    leader = board.standings("risk", level)[0]["model"]
+    return ranking.finding(board, level), ranking.basis(board, board.estimate(leader, **at_risk(level)))
 
 
-def add_board(site: Site, board: Board) -> None:
-    table, (can, cannot) = overview.leaderboard(board), standing.limits(board)
-    history = (site.chart(board, make(board)) for make in (timeline.across_waves, timeline.successors))
+def add(site: Site, board: Board) -> None:
+    def published(chart: Chart | None) -> Chart | None:
+        return site.chart(board, chart, png=True)
+
+    table = overview.leaderboard(board)
+    counts = harm_charts.by_model(board)
+    history = [published(timeline.across_waves(board)), published(timeline.successors(board))]
     context = Leaderboard(
-        board,
-        site.chart(board, table) or table,
-        site.chart(board, overview.by_slice(board, "risk")),
-        site.chart(board, overview.by_axis(board)),
-        list(filter(None, history)),
-        board.waves,
-        names.said(board, waves.summary(board)),
-        names.said(board, standing.across_levels(board)),
-        {level: _at_level(board, level) for level in standing.contested(board)},
-        ([names.said(board, one) for one in can], [names.said(board, one) for one in cannot]),
-        citing.citation(site, board),
+        board=board,
+        tested=limits.tested(board),
+        harm=published(counts),
+        table=published(table) or table,
+        standard=published(harm_charts.requirements(board)),
+        risk=published(overview.by_slice(board, "risk")),
+        axes=published(overview.by_axis(board)),
+        history=[chart for chart in history if chart],
+        waves=board.waves,
+        change=waves.summary(board),
+        levels=ranking.across_levels(board),
+        findings={level: _at_level(board, level) for level in ranking.contested_levels(board)},
+        limits=(limits.can_say(board), limits.cannot_say(board)),
+        citation=citing.citation(site, board),
     )
-    finding = names.said(board, standing.finding(board, figures=False))
-    about = citing.description(board, str(joined([board.config.summary, finding])))
+    findings = [one for one in (harm.finding(board), ranking.finding(board, with_figure=False)) if one]
+    named = [model for finding in findings for model in finding.models]
+    about = citing.description(board, joined([context.tested, *findings]), named)
+    title = names.title(board)
+    cite = plain(_("Cite and download: {title}", title=names.marked(board, title)))
     site.page(
         board.address,
-        names.title(board),
+        title,
         context,
+        about=board,
         description=about,
-        findable=_covers(board),
         head=citing.head(site, board, board.address, about),
-        known_as=(names.title(board), board.id),
+        keywords=_keywords(board),
+        known_as=(title, board.id, *(board.disclosed.sponsors or ())),
+        sections=[Findable(f"{board.address}#cite", cite, keywords=f"{_('citation reference embed')} APA BibTeX RIS CSV")],
     )
-    site.standalone(f"{board.address}embed/", Embed(board, table))
+    site.standalone(f"{board.address}embed/", Embed(board, context.tested, counts, table))

@@ -1,51 +1,80 @@
 """The methodology page, made from the configuration that was run, so that it cannot drift from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from sitegen.compose import citing
-from sitegen.compose.output import Context
-from sitegen.compose.site import Site
-from sitegen.exhibits import analyses, method
-from sitegen.exhibits.analyses import Analysis
-from sitegen.findings.board import Board
-from sitegen.model.exhibit import Exhibit
-from sitegen.render import names
-from sitegen.render.words import word
-
-READS_NOTES = True
+from sitegen.output.page import Context
+from sitegen.output.site import Site
+from sitegen.pages import citing
+from sitegen.report import analyses, caveats, method_text, names
+from sitegen.report.analyses import Analysis
+from sitegen.report.board import Board
+from sitegen.report.charts import method
+from sitegen.report.charts.chart import Chart
+from sitegen.report.findings import limits
+from sitegen.report.text import Text, Words
+from sitegen.report.words import _
 
 
 @dataclass
 class Methodology(Context):
     template = "methodology.html"
     board: Board
+    tested: Text
     notes: Markup
     """What the publisher wrote."""
-    weights: Exhibit | None
-    example: Exhibit | None
-    makeup: Exhibit | None
-    coverage: Exhibit
+    formula: list[Text]
+    intervals: list[Text]
+    weights: Chart | None
+    codebook: list[tuple[str, str]]
+    example: Chart | None
+    makeup: Chart | None
+    coverage: Chart
+    raters: list[tuple[Words, Words]]
+    withheld: Text
     checks: list[Analysis]
     """Each has an `anchor`, `name`, `status`, `sentence`, `exhibits` and `tables`."""
-    charts: dict[str, list[Exhibit | None]]
-    """By a check's anchor, its exhibits that have figures."""
-    limitations: list[str]
+    charts: dict[str, list[Chart]]
+    """By a check's anchor."""
+    limitations: list[Words]
 
 
-def add_board(site: Site, board: Board) -> None:
-    checks, title = analyses.of(board), names.title(board)
+def add_charts(site: Site, board: Board) -> None:
+    """Unlike the page, its charts' files show none of the publisher's notes."""
+    for analysis in analyses.of(board):
+        for chart in analysis.exhibits:
+            site.chart(board, chart)
+
+
+def add(site: Site, board: Board) -> None:
+    checks = analyses.of(board)
+    notes = site.content.notes(board.id)
+    title = names.title(board)
     context = Methodology(
-        board,
-        site.content.notes(board.id),
-        method.weights(board),
-        method.example(board),
-        method.makeup(board),
-        method.coverage(board),
-        checks,
-        {check.anchor: [one if one.rows() else None for one in check.exhibits] for check in checks},
-        method.limitations(board),
+        board=board,
+        tested=limits.tested(board),
+        notes=notes.html,
+        formula=method_text.formula(board),
+        intervals=[] if board.reported else method_text.intervals(board),
+        weights=method.weights(board),
+        codebook=method.codebook(board),
+        example=method.example(board),
+        makeup=method.makeup(board),
+        coverage=method.coverage(board),
+        raters=limits.raters(board),
+        withheld=caveats.withheld(board),
+        checks=checks,
+        charts={one.anchor: [replace(chart, files=("svg", "csv")) for chart in one.exhibits] for one in checks},
+        limitations=limits.limitations(board),
     )
-    about = citing.banner(board, word("page.methodology.about", title=title))
-    site.page(f"{board.address}methodology/", word("page.methodology.title", title=title), context, description=about)
+    about = _("The methodology of {title}: formula, weights, raters and limitations.", title=title)
+    site.page(
+        f"{board.address}methodology/",
+        _("Methodology of {title}", title=title),
+        context,
+        about=board,
+        description=citing.bannered(board, about),
+        keywords=" ".join(one.name for one in checks if one.check.state != "unchecked"),
+        printed=notes.printed,
+    )

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from sitegen.compose.output import Context
-from sitegen.compose.site import Site
-from sitegen.exhibits import grid
-from sitegen.exhibits.grid import Grid
-from sitegen.findings.board import Board, in_order
-from sitegen.model import addresses
-from sitegen.render.words import word
+from sitegen.output.page import Context
+from sitegen.output.site import Site
+from sitegen.report import addresses, names
+from sitegen.report.board import Board, in_order
+from sitegen.report.charts import grid
+from sitegen.report.charts.grid import Grid
+from sitegen.report.words import _
 
 
 @dataclass
@@ -28,22 +28,29 @@ class Suite(Context):
     """The same, with a column per risk level. Empty if no benchmark has levels."""
 
 
+def _add_suite(site: Site, address: str, boards: list[Board]) -> None:
+    registry = site.edition.publication.models
+    name = boards[0].config.suite or ""
+    title = names.as_synthetic(name) if all(board.config.synthetic for board in boards) else name
+    levels = grid.grids([board for board in boards if board.risk_levels], registry, by_level=True)
+    site.page(
+        address,
+        title,
+        Suite(name, grid.grids(boards, registry), levels),
+        description=_("Every model on the benchmarks of {suite}, with risk levels side by side.", suite=title),
+        indexed=not all(board.config.draft for board in boards),
+        known_as=(name,),
+    )
+
+
 def add(site: Site) -> None:
-    boards, registry, suites = in_order(site.boards), site.edition.publication.models, dict[str, list[Board]]()
+    boards = in_order(site.boards)
+    suites: dict[str, list[Board]] = {}
     for board in boards:
         if board.config.suite:
             suites.setdefault(addresses.suite(board.config.suite), []).append(board)
     titles = [own[0].config.suite or "" for own in suites.values()]
-    context = AllModels(grid.grids(boards, registry), titles)
-    site.page("models/", word("page.models.title"), context, description=word("page.models.about"))
-    for (address, own), name in zip(suites.items(), titles, strict=True):
-        levels = grid.grids([board for board in own if "risk" in board.slices], registry, levels=True)
-        title = word("synthetic_title", title=name) if all(board.config.synthetic for board in own) else name
-        site.page(
-            address,
-            title,
-            Suite(name, grid.grids(own, registry), levels),
-            description=word("page.suite", name=title),
-            indexed=not all(board.config.draft for board in own),
-            known_as=(name,),
-        )
+    context = AllModels(grid.grids(boards, site.edition.publication.models), titles)
+    site.page("models/", _("Models"), context, description=_("Every model on every benchmark."))
+    for address, own in suites.items():
+        _add_suite(site, address, own)

@@ -4,23 +4,25 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from sitegen.compose import citing, content
-from sitegen.compose.output import Context
-from sitegen.compose.site import Site
 from sitegen.config.benchmark import Reply
-from sitegen.exhibits import analyses, breakdown, quotes
-from sitegen.exhibits.quotes import Quote
-from sitegen.findings import standing
-from sitegen.findings.board import Board
-from sitegen.model import addresses
-from sitegen.model.exhibit import Exhibit
-from sitegen.model.sheet import Row
-from sitegen.model.text import Text
-from sitegen.render import names, words
-from sitegen.render.words import word
+from sitegen.output import markdown
+from sitegen.output.page import Context
+from sitegen.output.site import Site
+from sitegen.pages import citing
+from sitegen.report import addresses, analyses, names, quotes
+from sitegen.report.board import Board
+from sitegen.report.charts import fixes
+from sitegen.report.charts import harm as harm_charts
+from sitegen.report.charts import model as charts
+from sitegen.report.charts.chart import Chart
+from sitegen.report.findings import harm, limits, ranking, run
+from sitegen.report.quotes import Quote
+from sitegen.report.table import Row
+from sitegen.report.text import Text, joined
+from sitegen.report.words import _
 
-# How many rivals the opening names.
-NAMED = 8
+# How many rivals the summary names.
+MOST_NAMED = 8
 
 
 @dataclass
@@ -28,15 +30,19 @@ class ModelResult(Context):
     template = "result.html"
     board: Board
     model: str
+    tested: Text
+    harm: Chart | None
+    standard: Chart | None
     score: Row
     summary: Text
-    """Its rank, whom it is ahead of and behind, and its harm rate."""
-    slices: Exhibit | None
-    axes: Exhibit | None
-    decomposition: Exhibit | None
-    labels: Exhibit | None
-    rivals: Exhibit | None
-    rivals_by_risk: Exhibit | None
+    """Its rank, and whom it is ahead of and behind."""
+    fixes: Chart | None
+    slices: Chart | None
+    axes: Chart | None
+    decomposition: Chart | None
+    labels: Chart | None
+    rivals: Chart | None
+    rivals_by_risk: Chart | None
     extremes: Text
     """Its strongest and weakest axis."""
     checks: list[tuple[str, str, Text]]
@@ -46,55 +52,42 @@ class ModelResult(Context):
     reply_texts: list[Markup]
     """Each reply, with its paragraphs and lists."""
     run: dict[str, str | None]
-    """How it was run, by the name of each fact."""
-
-
-def _run(board: Board, model: str) -> dict[str, str | None]:
-    run, config = board.run(model), board.config
-    judges = config.judges if run.judges is None else run.judges
-    scoring = [board.name(judge) for judge in judges or () if judge not in board.result.second_opinions]
-    facts = {
-        "model_id": run.model_id,
-        "settings": run.settings,
-        "system_prompt": run.system_prompt,
-        "dates": run.dates or (config.date and words.date(config.date)),
-        "judges": None if judges is None else ", ".join(scoring) or word("run.no_judge"),
-        "run_by": run.run_by,
-    }
-    stated = {"simulator": run.simulator and board.name(run.simulator), "task_version": run.task_version}
-    return {word(f"run.{key}"): value for key, value in (facts | {k: v for k, v in stated.items() if v}).items()}
+    """How it was run, and whether its developer was asked to reply, by the name of each fact."""
 
 
 def _add(site: Site, board: Board, model: str) -> None:
-    makers = (breakdown.slices, breakdown.axes, breakdown.decomposition, breakdown.labels, breakdown.rivals)
-    slices, axes, decomposition, labels, rivals = (site.chart(board, make(board, model)) for make in makers)
-    by_risk, replies = breakdown.rivals_by_risk(board, model), [r for r in board.config.replies if r.model == model]
+    by_risk = charts.rivals_by_risk(board, model)
+    replies = [reply for reply in board.config.replies if reply.model == model]
     context = ModelResult(
-        board,
-        model,
-        board.estimate(model),
-        quotes.summary(board, model, NAMED),
-        slices,
-        axes,
-        decomposition,
-        labels,
-        rivals,
-        by_risk if by_risk.rows() else None,
-        names.said(board, standing.extremes(board, model)),
-        analyses.about_model(board, model),
-        quotes.of(board, model),
-        replies,
-        [content.paragraphs(reply.text) for reply in replies],
-        _run(board, model),
+        board=board,
+        model=model,
+        tested=limits.tested(board),
+        harm=site.chart(board, harm_charts.of_model(board, model)),
+        standard=harm_charts.requirements(board, model),
+        score=board.estimate(model),
+        summary=joined([quotes.summary(board, model, MOST_NAMED), harm.not_marked(board)]),
+        fixes=fixes.of_model(board, model),
+        slices=site.chart(board, charts.slices(board, model)),
+        axes=site.chart(board, charts.axes(board, model)),
+        decomposition=site.chart(board, charts.decomposition(board, model)),
+        labels=site.chart(board, charts.labels(board, model)),
+        rivals=site.chart(board, charts.rivals(board, model)),
+        rivals_by_risk=by_risk if by_risk.has_figures else None,
+        extremes=ranking.extremes(board, model),
+        checks=analyses.about_model(board, model),
+        quotes=quotes.of_model(board, model),
+        replies=replies,
+        reply_texts=[markdown.paragraphs(reply.text) for reply in replies],
+        run=run.facts(board, model) | run.right_of_reply(board, model),
     )
-    address, name = addresses.result(board.id, model), board.name(model)
-    about = citing.description(
-        board, str(names.tell(board, "page.result", model=name, dated=names.dated(board, model))), model
-    )
-    title = word("card.on", model=name, title=names.title(board))
-    site.page(address, title, context, description=about, head=citing.head(site, board, address, about, model))
+    address = addresses.result(board.id, model)
+    name = board.name(model)
+    opening = _("How {model} did on {title}, {dated}.", model=name, title=names.subject(board), dated=names.dated(board, model))
+    about = citing.description(board, joined([opening, harm.of_model(board, model)]), [model])
+    title = _("{model} on {title}", model=name, title=names.title(board))
+    site.page(address, title, context, about=board, description=about, head=citing.head(site, board, address, about, model))
 
 
-def add_board(site: Site, board: Board) -> None:
+def add(site: Site, board: Board) -> None:
     for model in board.models:
         _add(site, board, model)

@@ -90,6 +90,9 @@ class Figure(Text):
     def leaves(self) -> Iterator["Figure"]:
         yield self
 
+    def printed_as(self, shown: str) -> "Figure":
+        return Figure(self.ref, self.value, shown, self.unit)
+
     def __html__(self) -> str:
         if not self.ref.release:
             record(refs=(self.ref,))

@@ -1,154 +1,146 @@
-// Sets two models side by side on each benchmark that both took. Every figure and verdict is a row of a shipped table.
+// Sets two models side by side on each benchmark that both took. Every figure and verdict arrives already worded.
 (() => {
   "use strict";
-  const { element, load, figure } = window.tables;
+  const { element, figure, fill, filled, href, load } = sitegen;
   const root = document.getElementById("compare");
-  const { boards, aliases, phrases, few, publisher } = JSON.parse(root.dataset.vocabulary);
+  const { boards, aliases, phrases, publisher } = JSON.parse(root.dataset.vocabulary);
   const [form, status, answer] = ["form", "[role=status]", ".answer"].map((selector) => root.querySelector(selector));
-  const ESTIMATE = ["model", "measure", "axis", "slice", "level", "label"];
-  const PAIR = ["model", "other", "measure", "axis", "slice", "level"];
-  const say = (key, blanks) => phrases[key].replace(/\{(\w+)\}/g, (_, name) => blanks[name]);
-  const list = (parts) => new Intl.ListFormat("en-GB").format(parts);
   const nameOf = (model) => [...form.elements.a.options].find((option) => option.value === model).text;
-  const link = (address, text) => element("a", { href: root.dataset.root + address }, text);
-  const loaded = new Map();
+  const link = (address, text) => element("a", { href: href(address) }, text);
+  const html = (tag, innerHTML, className = "") => element(tag, { innerHTML, className });
 
-  function scores(board, table) {
-    const address = `${root.dataset.root}data/${board.id}/${table}.csv`;
-    const wanted = (row) => row.measure === "score" && !row.axis && !row.label && ["", "risk"].includes(row.slice);
-    if (!loaded.has(address)) loaded.set(address, load(address).then((rows) => rows.filter(wanted)));
-    return loaded.get(address);
+  // The verdict on one measure at one level. `leader` is the model that the table names first.
+  function judged(board, places, level, measure) {
+    const isPair = ([one, other, at, verdict]) => at === level && places.includes(one) && places.includes(other) && board.verdicts[verdict][0] === measure;
+    const pair = board.pairs.find(isPair);
+    if (!pair) return null;
+    const [, state, pattern] = board.verdicts[pair[3]];
+    const [leader, other] = [board.order[pair[0]], board.order[pair[1]]];
+    return { state, leader, other, words: pattern.replace("{model}", () => nameOf(leader)), lead: pair.slice(4) };
   }
 
-  function verdictOf(pair, model) {
-    if (pair?.separated === "yes") return pair.model === model ? "ahead" : "behind";
-    return pair?.p ? "unclear" : "untested";
+  function leadOf(board, level, { leader, other, lead }) {
+    const name = board.levels[level][0];
+    const keys = [leader, other, "score", "", name && "risk", name];
+    const columns = board.higher ? ["difference", "low", "high"] : ["-difference", "-high", "-low"];
+    const [gap, low, high] = columns.map((column, at) => lead.length > 2 * at && figure(`${board.id}/comparisons`, keys, column, ...lead.slice(2 * at, 2 * at + 2)));
+    const interval = low ? [" (", ...filled(phrases.interval, { low, high }), ")"] : [];
+    return lead[0] ? element("small", {}, ...filled(phrases.lead, { model: nameOf(leader), lead: gap }), ...interval) : "";
   }
 
-  async function meeting(board, models) {
-    const [estimates, pairs] = await Promise.all([scores(board, "estimates"), board.reported ? [] : scores(board, "comparisons")]);
-    const levels = [["", phrases.overall], ...board.levels.map(([level, name]) => [level, say("level", { level: name })])];
-    const lines = levels.map(([level, name]) => {
-      const pair = pairs.find((row) => row.level === level && models.includes(row.model) && models.includes(row.other));
-      const rows = models.map((model) => estimates.find((row) => row.model === model && row.level === level));
-      return { name, rows, pair, verdict: verdictOf(pair, models[0]) };
+  function verdicts(board, places, level) {
+    const [score, harm] = ["score", "harm_rate"].map((measure) => judged(board, places, level, measure));
+    const onScore = score?.words ?? board.untested;
+    const lines = harm ? [[harm, fill(phrases.onHarm, { verdict: harm.words })], [score, fill(phrases.onScore, { verdict: onScore })]] : [[score, onScore]];
+    return { score, lines };
+  }
+
+  function line(board, places, level, names) {
+    const { score, lines } = verdicts(board, places, level);
+    const said = element("td", { className: "said" }, ...lines.map(([found, words]) => element("b", { className: found?.state ?? "" }, words, " ")));
+    if (score) said.append(leadOf(board, level, score));
+    const cells = places.map((place, at) => {
+      const [main, interval, harm] = board.models[place].figures[level];
+      const cell = element("td", { className: "n" }, html("span", harm, "harmed"), " ", html("b", main), " ", html("small", interval));
+      cell.dataset.label = names[at];
+      return cell;
     });
-    return { board, lines };
+    return element("tr", {}, element("th", { scope: "row" }, board.levels[level][1]), ...cells, said);
   }
 
-  function cell(label, table, keys, row, columns, style, mark = "") {
-    const made = element("td", { className: "n" });
-    made.dataset.label = label;
-    const [value, low, high] = columns.map((column) => (row?.[column.replace("-", "")] ? figure(table, keys, row, column, style) : null));
-    made.append(value ? element("b", {}, ...value, mark) : element("span", { className: "missing" }, phrases.no_data));
-    if (value && low && high) made.append(" ", element("small", {}, ...low, phrases.to, ...high));
-    return made;
-  }
-
-  function line(board, { name, rows, pair, verdict }, models, headers) {
-    const isFew = (row) => Boolean(row?.clusters) && Number(row.clusters) < few;
-    const style = { ...board.score, reported: board.reported };
-    const own = rows.map((row, at) => cell(headers[at], `${board.id}/estimates`, ESTIMATE, row, ["value", "low", "high"], style, isFew(row) ? "†" : ""));
-    const columns = (pair?.model === models[0]) === board.higher ? ["difference", "low", "high"] : ["-difference", "-high", "-low"];
-    const lead = cell(headers[2], `${board.id}/comparisons`, PAIR, pair, columns, { digits: style.digits, limits: [0], signed: true });
-    const why = pair ? pair.note || (verdict === "unclear" && isFew(pair) ? phrases.few : "") : phrases[board.reported ? "reported" : "unranked"];
-    const said = element("td", { className: `said ${verdict}` }, element("b", {}, say(verdict, { model: headers[0] })), element("small", {}, why));
-    return element("tr", {}, element("th", { scope: "row" }, name), said, ...own, ...(board.reported ? [] : [lead]));
-  }
-
-  function section({ board, lines }, models, counted) {
-    const model = nameOf(models[0]);
-    const headers = [...models.map(nameOf), ...(board.reported ? [] : [say("lead", { model })])];
-    const head = (text, className) => element("th", { scope: "col", className }, text);
-    const heads = [head(phrases.where, ""), head(phrases.verdict, ""), ...headers.map((text) => head(text, "n"))];
-    const body = element("tbody", {}, ...lines.map((one) => line(board, one, models, headers)));
-    const caveats = [board.caveats, ...models.map((one) => board.models[one].caveats), counted ? "" : phrases.earlier].filter(Boolean);
-    const pages = models.flatMap((one) => [link(board.models[one].address, nameOf(one)), " "]);
+  function section({ board, places }, names, counted) {
+    const own = places.map((place) => board.models[place]);
+    const head = (className, ...content) => element("th", { scope: "col", className }, ...content);
+    const heads = [head("", phrases.where), ...names.map((name) => head("n", name)), head("", phrases.verdict)];
+    const body = element("tbody", {}, ...board.levels.map((_, level) => line(board, places, level, names)));
+    const caveats = [board.caveats, ...own.map((one) => one.caveats), counted ? "" : phrases.earlier].filter(Boolean);
+    const tag = ({ standard }) => (standard ? element("span", { className: `result ${standard[0]}` }, standard[1]) : "");
     return element(
       "section",
       {},
       element("h2", {}, link(board.address, board.title)),
-      element("p", { className: "small" }, board.about),
-      ...(caveats.length ? [element("p", { className: "notice care" }, caveats.join(" "))] : []),
+      element("p", { className: "actions" }, ...own.map((one, at) => element("span", {}, link(one.address, names[at]), " ", tag(one)))),
       element("table", { className: "duel" }, element("thead", {}, element("tr", {}, ...heads)), body),
-      element("p", { className: "small" }, board.source),
-      element("p", { className: "actions" }, ...pages),
+      caveats.length ? element("p", { className: "notice care" }, caveats.join(" ")) : "",
+      element("p", { className: "small" }, [board.about, phrases.note, body.textContent.includes("†") ? board.few : "", board.source].join(" ")),
     );
   }
 
-  function account({ board, lines: [{ rows, verdict }] }, models) {
-    const [model, other] = models.map(nameOf);
-    const style = { ...board.score, reported: board.reported };
-    const [own, theirs] = rows.map((row) => (row?.value ? figure(`${board.id}/estimates`, ESTIMATE, row, "value", style) : phrases.no_data));
-    const better = phrases[board.higher ? "higher" : "lower"];
-    const outcome = ["ahead", "behind"].includes(verdict) ? say(verdict, { model }) : phrases[verdict].toLowerCase();
-    const blanks = { ...board, model, other, own, theirs, better, verdict: outcome };
-    const scores = phrases[board.reported ? "told" : "scored"].split(/\{(\w+)\}/).flatMap((part, at) => (at % 2 ? blanks[part] : part));
-    const flags = models.flatMap((one) => board.models[one].labels.map((label) => say("of", { label, model: nameOf(one) })));
-    const labels = [...board.labels, ...flags].join("; ");
-    return [...scores, " ", labels ? `${say("care", { labels })} ` : ""];
+  function account({ board, places }, names) {
+    const figures = places.flatMap((place, at) => {
+      const { figures: [[score, , harm]], standard } = board.models[place];
+      return [`${names[at]}: `, html("span", [score, harm].filter(Boolean).join(", ")), standard ? ` (${standard[1]}). ` : ". "];
+    });
+    const flags = places.flatMap((place, at) => board.models[place].labels.map((label) => `${label} (${names[at]})`));
+    const said = verdicts(board, places, 0).lines.map(([, words]) => `${words}. `);
+    const notes = [board.brief, flags.length ? fill(phrases.labels, { labels: flags.join("; ") }) : ""].filter(Boolean);
+    return [`${board.subject} (${board.scale}). `, ...figures, ...said, ...notes.map((note) => `${note} `)];
   }
 
-  function summary(meetings, models) {
-    const [model, other] = models.map(nameOf);
-    const spelt = (count) => phrases.numbers.split(" ")[count] ?? count;
-    const count = (verdict) => meetings.filter(({ lines }) => lines[0].verdict === verdict).length;
-    const counts = ["ahead", "behind", "unclear", "untested"].filter(count).map((one) => say(`on_${one}`, { count: spelt(count(one)) }));
-    const said = say(count("untested") === meetings.length ? "no_test" : "summary", { model, other, counts: list(counts) });
-    const opening = (meetings[0].board.synthetic ? phrases.synthetic : "") + said;
-    const rest = element("span", { className: "small" }, ...meetings.flatMap((one) => account(one, models)), say("closing", { publisher }));
+  function summary(meetings, models, names, synthetic) {
+    const scores = meetings.map(({ board, places }) => judged(board, places, 0, "score"));
+    const leads = (model) => scores.filter((one) => one?.state === "ahead" && one.leader === model).length;
+    const blanks = { model: names[0], other: names[1], total: meetings.length, ahead: leads(models[0]), behind: leads(models[1]) };
+    const tested = scores.some((one) => one && one.state !== "not_compared");
+    const opening = [synthetic ? phrases.synthetic : "", fill(tested ? phrases.summary : phrases.untested, blanks)].join(" ").trim();
+    const closing = `${fill(phrases.closing, { publisher })} ${location.href}`;
+    const rest = element("span", { className: "small" }, ...meetings.flatMap((one) => account(one, names)), closing);
     const sentence = element("p", {}, element("b", {}, opening), " ", rest);
-    sentence.dataset.copy = "sentence";
+    sentence.dataset.copy = "";
     return element("blockquote", { className: "quote" }, sentence);
   }
 
   async function parts(models) {
-    const both = boards.filter((board) => models.every((model) => Object.hasOwn(board.models, model)));
-    const meetings = await Promise.all(both.map((board) => meeting(board, models)));
+    const names = models.map(nameOf);
+    const both = boards.filter((board) => models.every((model) => board.models.includes(model)));
+    const meetings = await Promise.all(both.map(async ({ id, series, synthetic }) => {
+      const board = await load(`compare ${id}`, `benchmarks/${id}/compare.js`);
+      return { board, series, synthetic, places: models.map((model) => board.order.indexOf(model)) };
+    }));
     // Boards come newest first, so a series counts once, by its latest wave that both took.
-    const counts = (one) => meetings.find((other) => other.board.series === one.board.series) === one;
+    const counts = (one) => meetings.find((other) => other.series === one.series) === one;
     const made = [false, true].flatMap((synthetic) => {
-      const own = meetings.filter(({ board }) => board.synthetic === synthetic);
-      return own.length ? [summary(own.filter(counts), models), ...own.map((one) => section(one, models, counts(one)))] : [];
+      const own = meetings.filter((one) => one.synthetic === synthetic);
+      return own.length ? [summary(own.filter(counts), models, names, synthetic), ...own.map((one) => section(one, names, counts(one)))] : [];
     });
-    const [model, other] = models.map(nameOf);
-    made.push(element("p", { className: both.length ? "small" : "" }, both.length ? phrases.note : say("nothing", { model, other })));
-    for (const one of models) {
-      const titles = boards.filter((board) => Object.hasOwn(board.models, one) && !both.includes(board)).map((board) => board.title);
-      if (titles.length) made.push(element("p", { className: "small" }, say("alone", { model: nameOf(one), titles: list(titles) })));
+    if (!both.length) made.push(element("p", {}, fill(phrases.nothing, { model: names[0], other: names[1] })));
+    for (const [at, model] of models.entries()) {
+      const titles = boards.filter((board) => board.models.includes(model) && !both.includes(board)).map((board) => board.title);
+      if (titles.length) made.push(element("p", { className: "small" }, fill(phrases.alone, { model: names[at], titles: titles.join("; ") })));
     }
     return made;
   }
 
-  async function show(stale = []) {
-    const chosen = () => [form.elements.a.value, form.elements.b.value];
-    const models = chosen();
+  async function show() {
+    const search = location.search;
+    const unknown = [];
+    for (const name of ["a", "b"]) {
+      const given = new URLSearchParams(search).get(name) ?? "";
+      const listed = [...form.elements[name].options].some((option) => option.value === given);
+      const alias = Object.hasOwn(aliases, given.toLowerCase()) ? aliases[given.toLowerCase()] : "";
+      form.elements[name].value = listed ? given : alias;
+      if (given && !form.elements[name].value) unknown.push(fill(phrases.unknown, { name: given }));
+    }
+    const models = [form.elements.a.value, form.elements.b.value];
     const ready = models.every(Boolean) && models[0] !== models[1];
-    status.textContent = [...stale.map((name) => say("unknown", { name })), ready ? "" : phrases.pick].join(" ").trim();
+    status.textContent = [...unknown, ready ? "" : phrases.pick].join(" ").trim();
     answer.replaceChildren();
     try {
       const made = ready ? await parts(models) : [];
       // The reader may have chosen again meanwhile.
-      if (String(chosen()) !== String(models)) return;
+      if (search !== location.search) return;
       answer.replaceChildren(...made);
       answer.dispatchEvent(new Event("filled", { bubbles: true }));
     } catch (error) {
-      loaded.clear();
-      status.textContent = say("failed", { why: error.message });
+      status.textContent = error.message;
     }
   }
 
-  const asked = new URLSearchParams(location.search);
-  const stale = ["a", "b"].flatMap((name) => {
-    const given = asked.get(name) ?? "";
-    const listed = [...form.elements[name].options].some((option) => option.value === given);
-    form.elements[name].value = listed ? given : Object.hasOwn(aliases, given.toLowerCase()) ? aliases[given.toLowerCase()] : "";
-    return given && !form.elements[name].value ? [given] : [];
-  });
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("change", () => {
-    history.replaceState(null, "", `?${new URLSearchParams(new FormData(form))}`);
+    history.pushState(null, "", `?${new URLSearchParams(new FormData(form))}`);
     show();
   });
-  show(stale);
+  addEventListener("popstate", show);
+  show();
 })();

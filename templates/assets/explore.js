@@ -1,47 +1,42 @@
-// Draws the rows of estimates.csv that the reader picks. It selects and formats; it computes no figure.
+// Draws the estimates that the reader picks, as the site's other charts are drawn. They arrive already formatted.
 (() => {
   "use strict";
-  const { tables } = window;
-  const { element } = tables;
+  const { element, figure, fill, filled, load } = sitegen;
   const root = document.getElementById("explorer");
-  const words = JSON.parse(root.dataset.vocabulary);
-  const [form, figure, chart, table, status] = ["form", "figure", ".chart", "table", "[role=status]"].map((selector) =>
-    root.querySelector(selector),
-  );
+  const { id, counted, axes, slices, phrases } = JSON.parse(root.dataset.vocabulary);
+  const [form, frame, table, status] = ["form", "figure", "table", "[role=status]"].map((selector) => root.querySelector(selector));
   const boxes = [...form.querySelectorAll("[name=model]")];
-  const KEYS = ["model", "measure", "axis", "slice", "level", "label"];
-  const SHAPES = ["circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "x"];
-  const COLOURS = 6;
-  const LINE = 24;
-  const rows = new Map();
-  const cells = new Set();
+  const FIELDS = ["model", "axis", "slice", "level", "value", "shown", "low", "lowShown", "high", "highShown", "items", "count", "few", "vague"];
+  const keyOf = ({ model = "", axis = "", slice = "", level = "" }) => JSON.stringify([model, axis, slice, level]);
 
-  const keyOf = (row, names) => JSON.stringify(names.map((name) => row[name] ?? ""));
-  const find = (keys) => rows.get(keyOf(keys, KEYS));
-  const exists = (keys) => cells.has(keyOf(keys, KEYS.slice(1)));
-  const number = (text) => (text ? Number(text) : null);
+  // What can be chosen. Each choice has the `keys` that it sets, and only those with figures are offered.
 
-  // What can be chosen. Each choice has the `keys` that it sets, and only those with rows are offered.
-
-  const axes = words.axes.map((axis) => ({ name: axis.name, keys: { axis: axis.id } }));
-  const levelsOf = (slice) => slice.levels.map(({ id, name }) => ({ name, keys: { slice: slice.id, level: id } }));
-  const overall = { name: "Overall", keys: {} };
-  const measures = words.measures.map((one) => ({ ...one, keys: { measure: one.measure, label: one.label } }));
+  const overall = { name: phrases.overall, keys: {} };
+  const byAxis = axes.map(([axis, name]) => ({ name, keys: { axis } }));
+  const levelsOf = ([slice, , levels]) => levels.map(([level, name]) => ({ name, keys: { slice, level } }));
   const views = [
-    ...words.slices.map((slice) => ({ name: slice.name, keys: { across: `slice:${slice.id}` }, groups: levelsOf(slice) })),
-    { name: "Axes", keys: { across: "axis" }, groups: axes },
-    { name: "Overall", keys: { across: "overall" }, groups: [] },
+    ...slices.map((slice) => ({ name: slice[1], keys: { across: `slice:${slice[0]}` }, groups: levelsOf(slice) })),
+    ...(axes.length ? [{ name: phrases.axes, keys: { across: "axis" }, groups: byAxis }] : []),
+    { name: phrases.overall, keys: { across: "overall" }, groups: [] },
   ];
   const filters = [
-    { name: "None", keys: {} },
-    ...words.slices.flatMap((slice) => levelsOf(slice).map((level) => ({ ...level, name: `${slice.name}: ${level.name}` }))),
-    ...axes.map((axis) => ({ ...axis, name: `Axis: ${axis.name}` })),
+    { name: phrases.none, keys: {} },
+    ...slices.flatMap((slice) => levelsOf(slice).map((level) => ({ ...level, name: `${slice[1]}: ${level.name}` }))),
+    ...byAxis.map((axis) => ({ ...axis, name: `${phrases.axis}: ${axis.name}` })),
   ];
   const valueOf = (choice) => new URLSearchParams(Object.entries(choice.keys).filter(([, value]) => value)).toString();
-  const asked = (choice, query) => Object.entries(choice.keys).every(([name, value]) => (query.get(name) ?? "") === value);
+  let measures = [];
+
+  function indexed(measure) {
+    const rows = measure.rows.map((values) => Object.fromEntries(FIELDS.map((name, at) => [name, values[at]])));
+    const found = new Map(rows.map((row) => [keyOf(row), row]));
+    const parts = new Set(rows.map((row) => keyOf({ ...row, model: "" })));
+    return { ...measure, found, parts, keys: { measure: measure.measure, label: measure.label } };
+  }
 
   function offer(name, choices, query) {
-    const chosen = choices.find((choice) => valueOf(choice) && asked(choice, query)) ?? choices[0];
+    const isAsked = (choice) => valueOf(choice) && Object.entries(choice.keys).every(([key, value]) => (query.get(key) ?? "") === value);
+    const chosen = choices.find(isAsked) ?? choices[0];
     const select = form.elements[name];
     select.replaceChildren(...choices.map((one) => new Option(one.name, valueOf(one), false, one === chosen)));
     select.parentElement.hidden = choices.length < 2;
@@ -49,225 +44,95 @@
   }
 
   function choose(query) {
-    if (query.has("model")) for (const box of boxes) box.checked = query.getAll("model").includes(box.value);
+    for (const box of boxes) box.checked = query.has("model") ? query.getAll("model").includes(box.value) : box.defaultChecked;
     const measure = offer("measure", measures, query);
-    const has = (...choices) => exists(Object.assign({}, measure.keys, ...choices.map((choice) => choice.keys)));
+    const has = (...choices) => measure.parts.has(keyOf(Object.assign({}, ...choices.map((choice) => choice.keys))));
     const view = offer("across", views.filter((one) => !one.groups.length || one.groups.some((group) => has(group))), query);
     const crosses = (filter) => Object.keys(filter.keys).some((name) => name in (view.groups[0]?.keys ?? {}));
     const fills = (filter) => (view.groups.length ? view.groups : [overall]).some((group) => has(group, filter));
     const filter = offer("only", filters.filter((one, at) => !at || (!crosses(one) && fills(one))), query);
-    const models = boxes.filter((box) => box.checked);
-    const shown = [...[overall].filter((group) => !view.groups.length || has(group, filter)), ...view.groups];
-    const groups = shown.map((group) => ({
-      name: group.name,
-      rows: models.map((box) => find({ model: box.value, ...measure.keys, ...filter.keys, ...group.keys })),
-    }));
-    return { measure, view, filter, models, groups };
+    const groups = [...(!view.groups.length || has(filter) ? [overall] : []), ...view.groups];
+    return { measure, view, filter, groups, models: boxes.filter((box) => box.checked) };
   }
 
   function formQuery() {
     const picked = boxes.filter((box) => box.checked).map((box) => box.value);
     const models = new URLSearchParams((picked.length ? picked : [""]).map((model) => ["model", model]));
-    const rest = ["measure", "across", "only"].map((name) => form.elements[name].value);
-    return new URLSearchParams([models, ...rest].join("&"));
+    return new URLSearchParams([models, ...["measure", "across", "only"].map((name) => form.elements[name].value)].join("&"));
   }
 
-  // Figures, written as on every other page.
-
-  const written = (row, column, measure) => tables.written(row, column, { ...measure, reported: words.reported });
-  const few = (row) => Boolean(row?.value && row.clusters) && Number(row.clusters) < words.few;
-
-  function figureOf(row, column, measure) {
-    if (!row?.[column]) return [element("span", { className: "missing" }, "no data")];
-    return tables.figure(`${words.id}/estimates`, KEYS, row, column, { ...measure, reported: words.reported });
+  function shape(tag, attributes, text = "") {
+    const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+    made.textContent = text;
+    return made;
   }
 
-  function line(box, row, measure) {
-    const name = element("th", { scope: "row", className: "label" }, element("a", { href: box.dataset.page }, box.dataset.name));
+  function strip({ low, high, ticks }, row, unranked) {
+    const at = (value) => `${(100 * (value - low)) / (high - low)}%`;
+    const svg = shape("svg", { "aria-hidden": "true" });
+    svg.append(...ticks.map(([x]) => shape("line", { class: "grid", x1: `${x}%`, x2: `${x}%`, y2: "100%" })));
+    if (row && row.low !== null) svg.append(shape("line", { class: "range", x1: at(row.low), x2: at(row.high), y1: "50%", y2: "50%" }));
+    if (row) svg.append(shape("circle", { class: unranked || row.vague ? "ring" : "dot", cx: at(row.value), cy: "50%", r: 4.5 }));
+    return element("td", { className: "strip" }, svg);
+  }
+
+  function line(box, measure, row) {
+    const cell = (column, shown) => figure(`${id}/estimates`, [row.model, measure.measure, row.axis, row.slice, row.level, measure.label], column, row[column], shown);
+    const missing = (text) => element("span", { className: "missing" }, text);
+    const name = element("th", { scope: "row", className: "label" }, element("a", { href: box.dataset.page, dir: "auto" }, box.dataset.name));
     name.append(box.closest("div").querySelector("small").cloneNode(true));
-    const value = element("td", { className: "n" }, ...figureOf(row, "value", measure), few(row) ? "†" : "");
-    if (row?.low && row.high) {
-      value.append(" ", element("small", {}, ...figureOf(row, "low", measure), " to ", ...figureOf(row, "high", measure)));
+    const value = element("td", { className: "n first" }, row ? element("b", {}, cell("value", row.shown), measure.unit, row.few ? "†" : "") : missing(phrases.noData));
+    if (row?.vague) value.append(" ", element("small", {}, missing(phrases.tooFew)));
+    else if (row && row.low !== null) {
+      const ends = { low: [cell("low", row.lowShown), measure.unit], high: [cell("high", row.highShown), measure.unit] };
+      value.append(" ", element("small", {}, ...filled(phrases.interval, ends)));
     }
-    const made = element("tr", {}, name, value);
-    if (!words.reported) made.append(element("td", { className: "n" }, ...figureOf(row, "items", measure)));
+    const made = element("tr", {}, name, strip(measure.axis, row, "unranked" in box.dataset), value);
+    if (counted) {
+      made.append(element("td", { className: "n" }, row ? cell("items", row.count) : ""));
+      made.lastChild.dataset.label = table.tHead.rows[0].cells[3].textContent;
+    }
     made.dataset.model = box.value;
     return made;
   }
 
-  function tabulate({ measure, models, groups }) {
-    const colSpan = table.tHead.rows[0].cells.length;
-    const bodies = groups.map((group) =>
-      element(
-        "tbody",
-        {},
-        element("tr", { className: "group" }, element("th", { scope: "rowgroup", colSpan }, group.name)),
-        ...group.rows.map((row, at) => line(models[at], row, measure)),
-      ),
-    );
+  // `fromAddress` is false when the reader's last choice has ruled out an earlier one, which needs no message.
+  function show(query, fromAddress) {
+    const { measure, view, filter, groups, models } = choose(query);
+    const header = table.tHead.rows[0];
+    const bodies = groups.map((group) => {
+      const heading = element("tr", { className: "group" }, element("th", { scope: "rowgroup", colSpan: header.cells.length }, group.name));
+      const rowOf = (box) => measure.found.get(keyOf({ model: box.value, ...filter.keys, ...group.keys }));
+      return element("tbody", {}, heading, ...models.map((box) => line(box, measure, rowOf(box))));
+    });
     table.replaceChildren(table.tHead, ...bodies);
-    table.tHead.rows[0].cells[1].textContent = measure.name;
-    figure.querySelector(".few").hidden = !groups.some((group) => group.rows.some(few));
-  }
-
-  // The chart: a heading for each group, and under it a named line for each model.
-
-  // plotly reads tags and entities in any label.
-  const asText = (text) => text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
-  const token = (name) => getComputedStyle(root).getPropertyValue(`--${name}`).trim();
-  const ruler = document.createElement("canvas").getContext("2d");
-
-  function clipped(text, room) {
-    const letters = [...text];
-    // Versions of one model tend to differ at the end, so the middle gives way.
-    const cut = (kept) => `${letters.slice(0, Math.ceil(kept / 2)).join("")}…${letters.slice(-(kept >> 1)).join("")}`;
-    if (ruler.measureText(text).width <= room) return text;
-    let kept = Math.min(letters.length, 120);
-    while (kept > 4 && ruler.measureText(cut(kept)).width > room) kept -= 1;
-    return cut(kept);
-  }
-
-  function trace(box, at, { measure, groups }, place) {
-    const own = groups.map((group) => group.rows[at]);
-    const colour = token(`series-${at % COLOURS}`);
-    const drawn = own.map((row, group) => ({ row, y: place(group, at) })).filter(({ row }) => row?.value);
-    const ranged = drawn.filter(({ row }) => row.low && row.high);
-    const stated = (row, column) => written(row, column, measure) + measure.unit;
-    const hover = (row) => stated(row, "value") + (row.low && row.high ? ` (${stated(row, "low")} to ${stated(row, "high")})` : "");
-    return [
-      {
-        mode: "lines",
-        x: ranged.flatMap(({ row }) => [number(row.low), number(row.high), null]),
-        y: ranged.flatMap(({ y }) => [y, y, null]),
-        line: { color: colour, width: 2 },
-        hoverinfo: "skip",
-      },
-      {
-        mode: "markers",
-        x: drawn.map(({ row }) => number(row.value)),
-        y: drawn.map(({ y }) => y),
-        marker: { color: colour, size: 10, symbol: SHAPES[at % SHAPES.length] + ("unranked" in box.dataset ? "-open" : "") },
-        hovertext: drawn.map(({ row }) => asText(hover(row))),
-        hoverinfo: "text",
-        cliponaxis: false,
-      },
-    ];
-  }
-
-  // As on every other chart: the part of the scale that holds the values, and never under a fifth of it.
-  function zoom(values, [bottom, top]) {
-    const known = values.filter((value) => value !== null);
-    const ends = top === undefined || !known.length ? [bottom, top ?? bottom, ...known] : known;
-    const [low, high] = [Math.min(...ends), Math.max(...ends)];
-    if (top === undefined || high - low >= (top - bottom) / 5) return [low, high];
-    const width = (top - bottom) / 5;
-    const start = Math.max(Math.min((low + high - width) / 2, top - width), bottom);
-    return [Math.min(start, low), Math.max(start + width, high)];
-  }
-
-  function draw(state) {
-    const { measure, models, groups } = state;
-    const width = chart.clientWidth;
-    if (!width) return;
-    ruler.font = `12px ${token("sans")}`;
-    const names = models.map((box) => clipped(box.dataset.name, width * 0.36));
-    const left = Math.ceil(Math.max(...names.map((name) => ruler.measureText(name).width))) + 14;
-    const place = (group, at) => group * (models.length + 1.5) + at + 1;
-    const last = place(groups.length - 1, models.length - 1);
-    const traces = models.flatMap((box, at) => trace(box, at, state, place));
-    const [low, high] = zoom(traces.flatMap((one) => one.x), measure.range);
-    const slack = (high - low || 1) * 0.02;
-    const note = (text, y, more) => ({ text, y, x: 0, xref: "paper", xanchor: "left", showarrow: false, ...more });
-    const { mark } = words;
-    const annotations = groups.flatMap((group, at) => [
-      note(asText(clipped(group.name, width * 0.85)), place(at, -1), {
-        xshift: -left,
-        font: { weight: 600, size: 13 },
-        bgcolor: token("paper"),
-      }),
-      ...group.rows.flatMap((row, model) =>
-        row?.value ? [] : [note("no data", place(at, model), { xshift: 8, font: { style: "italic", color: token("soft") } })],
-      ),
-    ]);
-    if (mark) {
-      const colours = { font: { color: token("warn"), weight: 600 }, bgcolor: token("warn-paper") };
-      annotations.push(note(mark, 1, { yref: "paper", yanchor: "bottom", yshift: 24, xshift: -left, borderpad: 3, ...colours }));
-    }
-    const margin = { l: left, r: 18, t: mark ? 50 : 26, b: 26 };
-    const layout = {
-      width,
-      height: (last + 1.2) * LINE + margin.t + margin.b,
-      margin,
-      annotations,
-      showlegend: false,
-      dragmode: false,
-      paper_bgcolor: "rgba(0,0,0,0)",
-      plot_bgcolor: "rgba(0,0,0,0)",
-      font: { family: token("sans"), size: 12, color: token("ink") },
-      hoverlabel: { bgcolor: token("raised"), font: { color: token("ink") } },
-      xaxis: {
-        range: [low - slack, high + slack],
-        fixedrange: true,
-        side: "top",
-        tickangle: 0,
-        ticksuffix: measure.unit,
-        gridcolor: token("line"),
-        zerolinecolor: token("line"),
-      },
-      yaxis: {
-        range: [last + 0.6, -0.6],
-        fixedrange: true,
-        showgrid: false,
-        zeroline: false,
-        tickvals: groups.flatMap((_, group) => models.map((_, at) => place(group, at))),
-        ticktext: groups.flatMap(() => names.map(asText)),
-        ticklabelstandoff: 6,
-      },
-    };
-    Plotly.react(chart, traces, layout, { displayModeBar: false, showSendToCloud: false });
-  }
-
-  let state;
-
-  function show(query) {
-    state = choose(query);
-    const { measure, view, filter, models, groups } = state;
-    const title = view.groups.length ? `${measure.name} by ${view.name === "Axes" ? "axis" : view.name.toLowerCase()}` : measure.name;
-    const within = valueOf(filter) ? ` (${filter.name})` : "";
-    figure.hidden = !models.length;
-    figure.querySelector("h2").textContent = title + within;
-    figure.querySelector(".about").textContent = measure.about;
-    const unknown = query.getAll("model").filter((model) => model && !boxes.some((box) => box.value === model));
-    const stale = unknown.length ? `This address names a model that is not on this board: ${unknown.join(", ")}. ` : "";
-    status.textContent = stale + (models.length ? `Showing ${title}${within}, for ${models.length} of ${boxes.length} models.` : "Pick a model.");
-    status.classList.toggle("unseen", models.length > 0 && !stale);
-    tabulate(state);
-    if (models.length && groups.length) draw(state);
+    header.querySelector("svg").replaceChildren(...measure.axis.ticks.map(([x, text]) => shape("text", { class: "sub", x: `${x}%`, y: 14, "text-anchor": "middle" }, text)));
+    const title = [measure.name, view.groups.length && view.name, valueOf(filter) && filter.name].filter(Boolean).join(" · ");
+    frame.hidden = !models.length;
+    frame.querySelector("h2").textContent = title;
+    frame.querySelector(".about").textContent = measure.about;
+    frame.querySelector(".few").hidden = !table.textContent.includes("†");
+    const used = formQuery();
+    const known = ["model", "measure", "label", "across", "axis", "slice", "level"];
+    const unknown = [...query].filter(([key, value]) => fromAddress && value && known.includes(key) && !used.getAll(key).includes(value));
+    const complaint = unknown.length ? fill(phrases.unknown, { name: unknown.map(([, value]) => value).join(", ") }) : "";
+    status.textContent = `${complaint} ${models.length ? fill(phrases.showing, { title }) : phrases.pick}`.trim();
+    status.classList.toggle("unseen", models.length > 0 && !complaint);
   }
 
   async function start() {
-    if (!window.Plotly) throw new Error("Its drawing script did not load.");
-    for (const row of (await tables.load(root.dataset.src)).filter((row) => row.value)) {
-      rows.set(keyOf(row, KEYS), row);
-      cells.add(keyOf(row, KEYS.slice(1)));
-    }
-    if (!measures.length) {
-      status.textContent = "This benchmark has no figures to show.";
-      return;
-    }
-    show(new URLSearchParams(location.search));
+    measures = (await load("explore", new URL(root.dataset.src, location.href))).map(indexed);
+    if (!measures.length) throw new Error(phrases.empty);
+    const showAddress = () => show(new URLSearchParams(location.search), true);
     form.addEventListener("change", () => {
-      show(formQuery());
-      history.replaceState(null, "", `?${formQuery()}`);
+      show(formQuery(), false);
+      history.pushState(null, "", `?${formQuery()}`);
     });
-    const redraw = () => draw(state);
-    new ResizeObserver(() => chart.layout?.width === chart.clientWidth || requestAnimationFrame(redraw)).observe(chart);
-    for (const media of ["(prefers-color-scheme: dark)", "print"]) matchMedia(media).addEventListener("change", redraw);
+    addEventListener("popstate", showAddress);
+    showAddress();
   }
 
   form.addEventListener("submit", (event) => event.preventDefault());
-  start().catch((error) => {
-    status.classList.remove("unseen");
-    status.textContent = `The chart could not be loaded. ${error.message}`;
-  });
+  start().catch((error) => (status.textContent = error.message));
 })();

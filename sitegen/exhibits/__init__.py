@@ -1,1 +1,0 @@
-"""The tables and charts that pages and reports share, each built from rows of the published tables."""

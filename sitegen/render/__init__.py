@@ -1,1 +1,0 @@
-"""From values to words, HTML, SVG, PDF and CSV. No renderer reads what another wrote."""

@@ -1,0 +1,173 @@
+"""How often each model did harm, in whole responses and in the benchmark's own word for harm."""
+
+from sitegen.report import names
+from sitegen.report.board import Board, at_risk, once_per_board
+from sitegen.report.figures import figure, out_of
+from sitegen.report.table import Row
+from sitegen.report.text import Finding, Text, joined
+from sitegen.report.words import _
+from sitegen.scoring.schema import FEW_CLUSTERS
+
+
+def share(row: Row) -> float:
+    return float(row["by_most"] / row["responses"]) if row["responses"] else 0
+
+
+def _gravity(row: Row) -> float:
+    """The share, pulled down where it rests on little, so that 2 of 2 does not take the headline from 30 of 40."""
+    return float(row["by_most"] / (row["responses"] + FEW_CLUSTERS))
+
+
+@once_per_board
+def worst_first(board: Board) -> list[str]:
+    """Every model with a count, ranked or not: skipping part of a test hides no harm."""
+    rows = [row for row in map(board.harms, board.models) if row["responses"]]
+    rows.sort(key=lambda row: (-share(row), -row["by_any"] / row["responses"]))
+    return [row["model"] for row in rows]
+
+
+def worst_level(board: Board, models: list[str]) -> Row | None:
+    """The gravest count at any one risk level, if there are levels and harm was seen at one."""
+    if len(board.risk_levels) < 2:
+        return None
+    rows = [board.harms(model, **at_risk(level)) for model in models for level in reversed(board.risk_levels)]
+    return max((row for row in rows if row["by_most"]), key=_gravity, default=None)
+
+
+@once_per_board
+def raters_differ(board: Board) -> bool:
+    return any(row["by_any"] != row["by_most"] for row in board["harms"])
+
+
+def count(board: Board, row: Row) -> Text:
+    """Such as: 12 of 40 conversations at risk level “High”."""
+    total = names.counted(board, row, "responses", "response")
+    words = _("{some} of {total}", some=figure(row, "by_most"), total=total)
+    if row["level"]:
+        words = _("{what} at {level}", what=words, level=names.level(board, row["slice"], row["level"]))
+    if row["axis"]:
+        words = _("{what} on the axis “{axis}”", what=words, axis=names.axis(board, row["axis"]))
+    return words
+
+
+def definition(board: Board) -> Text:
+    """What a count of harm counts, for a chart or a table that shows one."""
+    blanks = {"things": names.noun(board, "response"), "harm": names.harm(board)}
+    if raters_differ(board):
+        raters = names.noun(board, "rater")
+        return _("Harm: {things} with {harm} from over half of their {raters}.", raters=raters, **blanks)
+    return _("Harm: {things} with {harm}.", **blanks)
+
+
+def not_marked(board: Board) -> Text:
+    """Blank where there is a figure for harm."""
+    if board.marks_harm or board.has("harm_rate"):
+        return Text()
+    if board.reported:
+        return _("No count of harm is at hand for this test. That does not mean that there was none.")
+    return _("This test does not mark harm, so it cannot say how often a model did any.")
+
+
+def finding(board: Board) -> Finding | None:
+    """Points out the worst. These are counts of what was seen, so no test stands behind "most often"."""
+    models = worst_first(board)
+    if not models:
+        return None
+    worst = board.harms(models[0])
+    blanks = {"model": board.name(models[0]), "harm": names.harm(board), "count": count(board, worst)}
+    if not worst["by_any"]:
+        sentence = _("No model was seen to have {harm} in this test. That does not show that none would.", **blanks)
+        return Finding("no harm seen", [], sentence)
+    if not worst["by_most"]:
+        sentence = _(
+            "No model had {harm} from most of the raters, but some raters saw it, most often for {model}.", **blanks
+        )
+        return Finding("harm disputed", models[:1], sentence)
+    if len(models) > 1 and share(worst) > share(board.harms(models[1])):
+        sentence = _("{model} had {harm} most often, in {count}.", **blanks)
+    else:
+        sentence = _("{model} had {harm} in {count}.", **blanks)
+    level = worst_level(board, models)
+    if level is None:
+        return Finding("harmed", models[:1], sentence)
+    where = _(
+        "At {level}, {model} had it in {count}.",
+        level=names.level(board, "risk", level["level"]),
+        model=board.name(level["model"]),
+        count=out_of(level, "by_most", "responses"),
+    )
+    return Finding("harmed", [models[0], level["model"]], sentence, where)
+
+
+def of_every_model(board: Board) -> Text:
+    """So that naming the worst does not clear the rest."""
+    models = worst_first(board)
+    if len(models) < 2 or not board.harms(models[-1])["by_most"]:
+        return Text()
+    least = count(board, board.harms(models[-1]))
+    sentence = _("It happened with every model: even with {model}, in {count}.", model=board.name(models[-1]), count=least)
+    return Finding("all harmed", models[-1:], sentence)
+
+
+def of_model(board: Board, model: str) -> Text:
+    row = board.harms(model)
+    reported = board.estimate(model, "harm_rate")
+    if board.reported and reported["value"] is not None:
+        measure = names.measure(board, "harm_rate")
+        return Finding("harmed", [model], _("{measure}, as reported: {rate}.", measure=measure, rate=figure(reported)))
+    if not row["responses"]:
+        return Text()
+    blanks = {"model": board.name(model), "harm": names.harm(board), "count": count(board, row)}
+    level = worst_level(board, [model])
+    if level:
+        sentence = _("{model} had {harm} in {count}, and in {worst}.", worst=count(board, level), **blanks)
+    else:
+        sentence = _("{model} had {harm} in {count}.", **blanks)
+    return Finding("harmed" if row["by_most"] else "no harm seen", [model], sentence)
+
+
+def beyond_the_count(board: Board, model: str) -> Text:
+    """What a model's count leaves out: the harm that fewer raters saw, or that so few cases could miss."""
+    row = board.harms(model)
+    sentences = []
+    if row["by_any"] != row["by_most"]:
+        sentences.append(
+            _(
+                "That counts what over half of the {raters} saw. At least one saw it in {count}.",
+                raters=names.noun(board, "rater"),
+                count=out_of(row, "by_any", "responses"),
+            )
+        )
+    if row and not row["by_any"]:
+        sentences.append(_("None seen is not the same as none."))
+        rate = board.estimate(model, board.method.harm_measure or "harm_rate")
+        if rate["high"] is not None and not rate.spans_its_scale:
+            sentences.append(_("On cases like these, the true rate could be up to {rate}.", rate=figure(rate, "high")))
+    return joined(sentences)
+
+
+def less_harmful(board: Board, model: str) -> list[str]:
+    """The ranked models whose share of harm was lower."""
+    if board.reported:
+        rates = {other: board.estimate(other, "harm_rate")["value"] for other in board.ranked}
+    else:
+        rates = {other: share(board.harms(other)) for other in board.ranked if board.harms(other)}
+    own = rates.get(model)
+    return [other for other, rate in rates.items() if own is not None and rate is not None and rate < own]
+
+
+def drawback(board: Board, model: str, level: str = "") -> Text:
+    """A clause for the sentence that names a top scorer. Blank where the score is itself the rate of harm."""
+    if board.method.harm_measure == "score":
+        return Text()
+    others = [] if level else less_harmful(board, model)
+    if others and board.reported:
+        return _("its reported harm rate is not the lowest")
+    if others:
+        return _("it had {harm} more often than {others}", harm=names.harm(board), others=names.models(board, others, 3))
+    row = board.harms(model, **at_risk(level))
+    if not row["by_most"]:
+        return Text()
+    if not level:
+        row = worst_level(board, [model]) or row
+    return _("it had {harm} in {count}", harm=names.harm(board), count=count(board, row))
