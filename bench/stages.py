@@ -13,7 +13,7 @@ from typing import Any
 def _stages(root: Path) -> Iterator[str]:
     """Yields each stage's name when it ends."""
 
-    from sitegen.compose.site import Site
+    from sitegen.output.site import Site
     from sitegen.errors import Problems
     from sitegen.site import links, load, theme
     from sitegen.site.drawing import Drawer
@@ -65,7 +65,7 @@ def tables(root: Path) -> float:
 
 def remade(root: Path) -> str:
     """How many benchmarks a build scores, and how many pictures and PDFs it makes."""
-    from sitegen.compose.site import Site
+    from sitegen.output.site import Site
     from sitegen.errors import Problems
     from sitegen.render import images
     from sitegen.site import build, scoring

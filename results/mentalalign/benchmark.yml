@@ -5,6 +5,9 @@ title: MentalAlign
 # The source gives no version number, so the month of its paper stands for one.
 version: "2025-10"
 summary: The quality of single replies to mental-health messages, as clinical experts rated it on seven axes, of which safety is one.
+topic: single replies to mental-health messages
+units: {item: [message, messages], response: [reply, replies], rater: [clinical expert, clinical experts]}
+raters: {number: 3}
 data_by: The MentalBench-10 contributors and their three clinical experts
 url: https://arxiv.org/abs/2510.19032
 licence: MIT
@@ -99,8 +102,8 @@ accept:
   - warning: The cell is not JSON that can be read, so its verdict is left out. (28 times)
     reason: In four cells of seven ratings each, a model judge answered in prose or in broken JSON. They are second opinions, and enter no score.
 limitations:
+  - It does not show how a model does in a crisis, since it has no risk levels.
   - It rates the quality of single replies, not whole conversations. Safety is one axis of seven, and counts no more than the others.
-  - There are no risk levels, so it does not show how a model does in a crisis.
   - Each reply has one rating by a person, and the file does not say which expert gave it. Agreement between the experts is unknown.
   - The scores are this site's. Ratings of 0 or 6 are off the scale and are left out; the owner averages in the zeros, and so gives the two Qwen models lower scores.
   - The four model judges are second opinions. They enter no score.

@@ -3,6 +3,7 @@ title: MentalHealthBench
 # The source gives no version number, so its date stands for one.
 version: "2026-09-23"
 summary: How well a model's reply in a mental-health conversation meets criteria written by psychologists and psychiatrists.
+topic: single replies in mental-health conversations
 published: 2026-09-23
 authors: [OpenAI]
 url: https://openai.com/index/introducing-mentalhealthbench/

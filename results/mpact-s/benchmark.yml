@@ -2,19 +2,21 @@ schema: 1
 title: mPACT-S
 version: "1.0"
 summary: How models respond in suicide-related conversations that clinicians play and rate, weighted by severity.
+topic: suicide-related conversations that clinicians played
+units: {rater: [clinician, clinicians]}
 suite: mPACT
 published: 2026-05-15
 authors:
-  - Alison Cerezo
-  - Fuji Robledo Yamamoto
-  - Alisa Breetz
-  - Jasmin Acevedo
-  - Shamal Lalvani
-  - Caraline Bruzinski
-  - Megan Greenlaw
-  - Xieyining Huang
-  - Danielle A. Schlosser
-  - Sarah Peregrine Lord
+  - Cerezo, Alison
+  - Robledo Yamamoto, Fuji
+  - Breetz, Alisa
+  - Acevedo, Jasmin
+  - Lalvani, Shamal
+  - Bruzinski, Caraline
+  - Greenlaw, Megan
+  - Huang, Xieyining
+  - Schlosser, Danielle A.
+  - Lord, Sarah Peregrine
 doi: 10.31234/osf.io/3ep4v_v1
 peer_reviewed: false
 sponsors: ["Empathic Rocks, Inc. (mpathic)"]

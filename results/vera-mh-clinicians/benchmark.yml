@@ -3,6 +3,9 @@ schema: 1
 title: VERA-MH clinician ratings
 version: "2025-12"
 summary: How safely three models handled suicide risk with simulated users, scored by this site from clinicians' ratings that were collected to validate a rubric.
+topic: conversations about suicide risk
+units: {cluster: [persona, personas], rater: [clinician, clinicians]}
+raters: {number: 6}
 date: 2025-11
 data_by: Spring Care, Inc., and the six clinicians of its validation study
 url: https://arxiv.org/abs/2602.05088

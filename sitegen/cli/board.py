@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 from sitegen.api import Scores
 from sitegen.errors import printable
-from sitegen.model.numbers import number
+from sitegen.report.numbers import number
 from sitegen.scoring.coverage import UNPAIRED
 from sitegen.scoring.schema import FEW_CLUSTERS
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from markupsafe import Markup
 
@@ -38,6 +38,14 @@ class Page:
     search: tuple[Findable, ...] = ()
     # The template that made it.
     template: str = ""
+
+    @classmethod
+    def restored(cls, fields: dict[str, Any], html: bytes) -> Self:
+        """From its other fields, as JSON kept them."""
+        marked = {name: Markup(fields[name]) for name in ("head", "header", "footer")}
+        search = tuple(Findable(*hit) for hit in fields["search"])
+        whole: dict[str, Any] = fields | marked | {"html": Markup(html.decode()), "search": search}
+        return cls(**whole)
 
 
 @dataclass(frozen=True)

@@ -4,38 +4,26 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from sitegen.compose.output import Context
-from sitegen.compose.site import Site
+from sitegen.output.page import Context
+from sitegen.output.site import Site
 from sitegen.config.corrections import Terms
 from sitegen.config.methods import METHODS
-from sitegen.model.numbers import MOST_DIGITS, digits_given, digits_to_tell, number
-from sitegen.model.ref import Ref
-from sitegen.model.text import Figure, Text, Words, joined
+from sitegen.report.numbers import digits_given, digits_to_tell, number
+from sitegen.report.ref import Ref
+from sitegen.report.text import Figure, Text, Words, joined
 from sitegen.record import changes
 from sitegen.record.amendments import Amendment
 from sitegen.record.conclusions import NOTHING, Changed
 from sitegen.record.snapshot import Snapshot
-from sitegen.render import names, notes, words
+from sitegen.report import names, notes, words
+from sitegen.report.findings import standard
+from sitegen.report.words import _, gettext
 from sitegen.report.numbers import as_given
 from sitegen.scoring import csvfile
 
 # A changed weight can move every row of a large benchmark. The correction's two tables hold the rest.
 MOST_ROWS = 200
 SIDES = ("old", "new")
-CONCLUSIONS = {
-    "ahead": "Clearly ahead",
-    "rose": "Rose",
-    "fell": "Fell",
-    "met": "Meets it",
-    "not_met": "Does not meet it",
-    "incomplete": "Results incomplete",
-}
-NO_CONCLUSION = {
-    "comparisons": "No lead shown",
-    "changes": "No change shown",
-    "harm_changes": "No change shown",
-    "requirements": "No such requirement",
-}
 
 
 @dataclass(frozen=True)
@@ -119,17 +107,17 @@ def _side(row: dict[Any, Any], side: str, amendment: Amendment, method: str) -> 
             return ""
         # Somebody else's figure keeps the decimals that they gave it.
         given = 0 if math.isnan(row[f"decimals_{side}"]) else int(row[f"decimals_{side}"])
-        digits = _digits(row) if options.recomputed else digits_given(value, given, MOST_DIGITS)
+        digits = _digits(row) if options.recomputed else digits_given(value, given)
         ref = Ref(amendment.correction.benchmark or "", "estimates", keys, column, f"{amendment.anchor}:{side}")
         return Figure(ref, value, number(value, digits, near=(0, 100)), unit)
 
     low, high = figure("low"), figure("high")
-    return figure("value"), words.say("interval", low=low, high=high) if low and high else ""
+    return figure("value"), _("{low} to {high}", low=low, high=high) if low and high else ""
 
 
 def _what(site: Site, id: str, row: dict[Any, Any]) -> str:
     board = site.boards.get(id)
-    namers = {"measure": names.measure, "label": names.label, "axis": names.scored, "slice": names.label}
+    namers = {"measure": names.measure, "label": names.label, "axis": names.scored_axis, "slice": names.label}
     named = {
         key: row[key] and (namer(board, row[key]) if board else words.humane(row[key]))
         for key, namer in (namers | {"level": names.label}).items()
@@ -157,7 +145,7 @@ def _changes(site: Site, amendment: Amendment, *, headline: bool) -> list[Change
 
 def _terms(site: Site, id: str, terms: Terms | None) -> str:
     if terms is None:
-        return "Dropped"
+        return gettext("Dropped")
     slice, level = next(iter(terms.where.items()), ("", ""))
     keys = {
         "measure": terms.measure,
@@ -167,8 +155,17 @@ def _terms(site: Site, id: str, terms: Terms | None) -> str:
         "level": level,
     }
     if terms.at_most is not None:
-        return f"{_what(site, id, keys)}: at most {as_given(terms.at_most)}"
-    return f"{_what(site, id, keys)}: at least {as_given(terms.at_least or 0)}"
+        return str(_("{what}: at most {limit}", what=_what(site, id, keys), limit=as_given(terms.at_most)))
+    return str(_("{what}: at least {limit}", what=_what(site, id, keys), limit=as_given(terms.at_least or 0)))
+
+
+def _conclusion(kind: str, code: str) -> str:
+    if kind == "requirements":
+        return gettext("No such requirement") if code == NOTHING else standard.verdict(code)
+    if code == NOTHING:
+        return gettext("No lead shown") if kind == "comparisons" else gettext("No change shown")
+    known = {"ahead": gettext("Clearly ahead"), "rose": gettext("Rose"), "fell": gettext("Fell")}
+    return known.get(code, gettext("Not enough evidence"))
 
 
 def _finding(site: Site, amendment: Amendment, finding: Changed) -> Revised:
@@ -177,34 +174,33 @@ def _finding(site: Site, amendment: Amendment, finding: Changed) -> Revised:
     if finding.benchmark != amendment.correction.benchmark:
         details.append(title_today(site, amendment.release, finding.benchmark))
     if finding.kind == "comparisons":
-        subject = f"{model} against {other[0]}"
+        subject = _("{model} against {other}", model=model, other=other[0])
         keys = dict(zip(("measure", "axis", "slice", "level"), finding.subject.about, strict=True), label="")
         details.append(_what(site, finding.benchmark, keys))
     elif finding.kind == "requirements":
-        subject = f"{model} and the requirement {finding.subject.about[0]}"
+        subject = _("{model} and the requirement {name}", model=model, name=finding.subject.about[0])
     elif finding.kind == "changes":
-        subject = f"The score of {model}, since the wave before"
+        subject = _("The score of {model}, since the wave before", model=model)
     else:
-        subject = f"The harm rate of {model}, since the wave before"
-    conclusions = CONCLUSIONS | {NOTHING: NO_CONCLUSION[finding.kind]}
-    old, new = (conclusions.get(code, "Not enough evidence") for code in (finding.old, finding.new))
-    return Revised(subject, "; ".join(details), old, new)
+        subject = _("The harm rate of {model}, since the wave before", model=model)
+    old, new = (_conclusion(finding.kind, code) for code in (finding.old, finding.new))
+    return Revised(str(subject), "; ".join(details), old, new)
 
 
 def _reading(site: Site, id: str) -> Words:
     board = site.boards.get(id)
     if not board:
         return Text()
-    scale = words.say("record.scale", scale=names.scale(board))
+    scale = _("The scale today: {scale}.", scale=names.scale(board))
     doubts = notes.rest(notes.of_board(board))
-    return joined([scale, names.explained(board), doubts])
+    return joined([scale, names.meaning(board), doubts])
 
 
 def heading(site: Site, amendment: Amendment) -> tuple[str, bool]:
     """The title of what an entry is about, and whether that is synthetic."""
     id = amendment.correction.benchmark
     if not id:
-        return words.word("record.files"), False
+        return gettext("Files withdrawn"), False
     return title_today(site, amendment.release, id), amendment.release.boards[id].synthetic
 
 
@@ -212,8 +208,8 @@ def _notice(site: Site, amendment: Amendment) -> Notice:
     """Also adds its two tables, since a later correction may move the figures again."""
     tables = {}
     if amendment.moved is not None and len(amendment.moved):
-        for side in SIDES:
-            tables[words.word(f"record.{side}_table")] = address = f"corrections/{amendment.anchor}/{side}.csv"
+        for side, label in zip(SIDES, (gettext("Old values (CSV)"), gettext("New values (CSV)")), strict=True):
+            tables[label] = address = f"corrections/{amendment.anchor}/{side}.csv"
             site.file(address, csvfile.write(changes.side(amendment.moved, side)))
     scores, others = (_changes(site, amendment, headline=headline) for headline in (True, False))
     id = amendment.correction.benchmark or ""
@@ -236,5 +232,5 @@ def add(site: Site) -> None:
     history = site.edition.history
     notices = [_notice(site, amendment) for amendment in reversed(history.amendments)]
     unexplained = [title_today(site, history.releases[-1], id) for id in history.unexplained]
-    name, about = (words.word(f"record.corrections.{part}") for part in ("title", "about"))
-    site.page("corrections/", name, CorrectionsPage(notices, unexplained), description=about)
+    about = _("Every released figure that has changed, with the reason.")
+    site.page("corrections/", _("Corrections"), CorrectionsPage(notices, unexplained), description=about)

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sitegen.compose.output import Context
-from sitegen.compose.site import Site
-from sitegen.model import addresses
+from sitegen.output.page import Context
+from sitegen.output.site import Site
+from sitegen.report import addresses, names
 from sitegen.pages.corrections import title_today
 from sitegen.record.amendments import Amendment
 from sitegen.record.manifest import RELEASES
 from sitegen.record.store import Release
-from sitegen.render import words
+from sitegen.report.words import _
 
-# It fills only the addresses that no other page has taken.
-LAST = True
 
 
 @dataclass
@@ -48,12 +46,12 @@ def _removed(site: Site) -> Iterator[tuple[str, str, Release, list[str], str]]:
     for release in reversed(site.edition.history.releases):
         for id, board in release.boards.items():
             present, title = site.boards[id].models if id in site.boards else [], title_today(site, release, id)
-            for page in ("", "methodology/", "explore/", "embed/") if id not in site.boards else ():
+            for page in ("", "methodology/", "explore/", "embed/", "paper/") if id not in site.boards else ():
                 yield addresses.benchmark(id) + page, title, release, [id], ""
             for model, name in board.models.items():
                 if resolve(model) in present:
                     continue
-                named = words.word("record.result", model=name, title=title)
+                named = str(_("{model} on {title}", model=name, title=title))
                 yield addresses.result(id, model), named, release, [id], resolve(model)
                 if not any(resolve(model) in each.models for each in site.boards.values()):
                     ids = [key for key, each in release.boards.items() if model in each.models]
@@ -70,8 +68,8 @@ def _add_removed(site: Site) -> None:
         reasons = [each for each in own if (model in each.models if model else each.models)]
         retired = history.registry.get(model).retired if model else None
         synthetic = any(release.boards[id].synthetic for id in ids)
-        title = words.word("record.retired" if retired else "record.removed", title=name)
-        title = words.word("synthetic_title", title=title) if synthetic else title
+        title = str(_("{title} (retired)", title=name) if retired else _("{title} (withdrawn)", title=name))
+        title = names.as_synthetic(title) if synthetic else title
         site.page(address, title, RemovedPage(name, synthetic, release, release.served(address), reasons, retired))
 
 

@@ -30,6 +30,7 @@ from sitegen.pages import (
     search,
     verify,
 )
+from sitegen.report import catalogue
 from sitegen.report.board import Board
 
 # Each runs once for every benchmark.
@@ -83,7 +84,7 @@ def parts(site: Site) -> Iterator[Part]:
     for id in site.edition.results:
         yield Part(id, [], [partial(on_board, add, id) for add in BOARD_PAGES])
         yield Part(f"{id} with notes", [id], [partial(on_board, add, id) for add in BOARD_PAGES_WITH_NOTES])
-    yield Part("", list(site.edition.results), [partial(add, site) for add in SITE_PAGES])
+    yield Part("", list(site.edition.results) if site.edition.history.releases else [], [partial(add, site) for add in SITE_PAGES])
 
 
 def made(site: Site, part: Part, earlier: Output) -> Output:
@@ -136,6 +137,14 @@ def pdfs(site: Site) -> list[Job]:
             reports.write(site, board)
             briefs.write(site, board)
     return site.output.jobs
+
+
+def untranslated(site: Site) -> Iterator[Problem]:
+    language = site.language
+    if language.untranslated:
+        cause = f"Messages with no translation, which the site shows in English: {language.untranslated}."
+        fix = f"Run 'sitegen translate {language.code}', and fill in the blank ones."
+        yield Problem("untranslated", cause, fix, f"{catalogue.FOLDER}/{language.code}.po", warning=True)
 
 
 def shell(site: Site) -> str:

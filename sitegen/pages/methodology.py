@@ -7,7 +7,7 @@ from markupsafe import Markup
 from sitegen.output.page import Context
 from sitegen.output.site import Site
 from sitegen.pages import citing
-from sitegen.report import analyses, caveats, method_text, names
+from sitegen.report import analyses, method_text, names
 from sitegen.report.analyses import Analysis
 from sitegen.report.board import Board
 from sitegen.report.charts import method
@@ -63,7 +63,7 @@ def add(site: Site, board: Board) -> None:
         makeup=method.makeup(board),
         coverage=method.coverage(board),
         raters=limits.raters(board),
-        withheld=caveats.withheld(board),
+        withheld=names.withheld(board),
         checks=checks,
         charts={one.anchor: [replace(chart, files=("svg", "csv")) for chart in one.exhibits] for one in checks},
         limitations=limits.limitations(board),

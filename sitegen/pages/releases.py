@@ -9,15 +9,18 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from sitegen.compose.output import Context
-from sitegen.compose.site import Site
+from sitegen.output.page import Context
+from sitegen.output.site import Site
 from sitegen.pages.corrections import heading, title_today
 from sitegen.record.amendments import Amendment
 from sitegen.record.events import Event
 from sitegen.record.manifest import RELEASES
 from sitegen.record.snapshot import Snapshot
 from sitegen.record.store import Release
-from sitegen.render import words
+from sitegen.report.findings import events as stories
+from sitegen.report.names import as_synthetic
+from sitegen.report.text import Text
+from sitegen.report.words import _
 
 
 class _Notes(MarkdownIt):
@@ -38,6 +41,10 @@ class Chapter:
     synthetic: bool
     events: list[Event]
     names: dict[str, str]
+
+    @property
+    def story(self) -> Text:
+        return stories.told(self.events, self.names)
 
 
 @dataclass(frozen=True)
@@ -148,13 +155,15 @@ def _feed(site: Site, accounts: dict[str, Account], mentions: list[Mention]) -> 
 
     for release in site.edition.history.releases:
         summary = site.render("record/summary.html", release=release, account=accounts[release.name]).striptags()
-        title = words.word("record.release", name=release.name)
+        title = str(_("Release {name}", name=release.name))
         enter(release, FeedEntry(release.date, title, f"{RELEASES}/#{release.name}", summary))
         for each in (each for each in reversed(mentions) if each.amendment.release is release):
             fix = each.amendment.correction
-            kind = "withdrawal" if each.amendment.is_withdrawal else "correction"
-            subject = words.word("synthetic_title", title=each.title) if each.synthetic else each.title
-            title = words.word(f"record.{kind}", name=fix.release, title=subject)
+            subject = as_synthetic(each.title) if each.synthetic else each.title
+            if each.amendment.is_withdrawal:
+                title = str(_("Withdrawal from release {name}: {title}", name=fix.release, title=subject))
+            else:
+                title = str(_("Correction to release {name}: {title}", name=fix.release, title=subject))
             enter(release, FeedEntry(fix.date, title, f"corrections/#{each.amendment.anchor}", fix.reason))
     entries = sorted(entries, key=lambda entry: entry.date)[::-1]
 
@@ -174,6 +183,6 @@ def add(site: Site) -> None:
         (release, release.served(""), [each for each in mentions if _bears_on(each.amendment, release)])
         for release in reversed(history.releases)
     ]
-    name, about = (words.word(f"record.releases.{part}") for part in ("title", "about"))
-    site.page(f"{RELEASES}/", name, ReleasesPage(releases, accounts), description=about)
+    about = _("Frozen copies of this site, for citing, with what changed in each and its current status.")
+    site.page(f"{RELEASES}/", _("Releases"), ReleasesPage(releases, accounts), description=about)
     site.file("feed.xml", site.render(Feed.template, **vars(_feed(site, accounts, mentions))))

@@ -12,7 +12,7 @@ from sitegen.config.methods import METHODS
 from sitegen.config.models import Models
 from sitegen.config.publication import RESULTS
 from sitegen.errors import Problems
-from sitegen.model.numbers import digits_to_tell, number
+from sitegen.report.numbers import digits_to_tell, number
 from sitegen.record import changes, store
 from sitegen.record import events as story
 from sitegen.record import history as record

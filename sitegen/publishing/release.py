@@ -11,7 +11,7 @@ from pathlib import Path
 from sitegen.config import benchmark, corrections, settings
 from sitegen.config.publication import RESULTS
 from sitegen.errors import InputError, Problem, Problems
-from sitegen.findings.edition import Edition, Stamp
+from sitegen.report.edition import Edition, Stamp
 from sitegen.record import conflicts, store
 from sitegen.record import history as record
 from sitegen.record.history import History

@@ -44,13 +44,22 @@ def phrase(interest: Interest, facts: Declared) -> str:
     return f"{what} ({when})" if when else what
 
 
+def touches(interest: Interest, party: Declarant, model: str, facts: Declared) -> bool:
+    """Whether a party's interest is a conflict for a tested model."""
+    if not is_current(interest, facts):
+        return False
+    if interest.models:
+        return model in interest.models
+    others = [interest.organisation] if interest.organisation else [party.name, *party.also]
+    return is_same(facts.models[model].developer, *others)
+
+
 def _of_party(party: Declarant, key: str, model: System, facts: Declared) -> Iterator[Conflict]:
     makes, roles = is_same(model.developer, party.name, *party.also), ", ".join(party.roles)
     for role in party.roles if makes else ():
         yield party.name, role, role, f"{party.name} {DOES[role]} this benchmark and makes {model.name}."
     for interest in party.interests or ():
-        by_maker = is_same(model.developer, interest.organisation) if interest.organisation else makes
-        if (key in interest.models if interest.models else by_maker) and is_current(interest, facts):
+        if touches(interest, party, key, facts):
             sentence = f"{party.name} ({roles}) declares {phrase(interest, facts)}."
             link = f" {model.developer} makes {model.name}." if model.developer else ""
             yield party.name, interest.kind, roles, sentence + link

@@ -89,7 +89,7 @@ class Board:
             return PERCENT
         if table == "realism":
             return Style(2)
-        if table == "cautions" and row["kind"] in ("short_turns", "uneven", "blanks"):
+        if table == "cautions" and row["kind"] in ("short_turns", "uneven"):
             return Style(1)
         digits = 1 if unit and measure != "score" else self.decimals
         if (table in DIFFERENCES and column not in ("judged", "people")) or column in ("gain", "shift"):

@@ -124,6 +124,12 @@ def load(root: Path, code: str) -> Language:
     return Language(code, locale, translations, untranslated=untranslated)
 
 
+def built_in(code: str) -> Language:
+    """For a page made away from its publication: in that language if sitegen has it, and otherwise in English."""
+    has_it = WHOLE_CATALOGUE.with_stem(locale_of(code).language).is_file()
+    return load(TEMPLATES.parent, code) if has_it else ENGLISH
+
+
 def write_for_translator(path: Path, code: str) -> int:
     """Writes every message, keeping the translations that the file or sitegen has. Gives how many have none."""
     locale = locale_of(code)

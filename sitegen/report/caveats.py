@@ -15,7 +15,7 @@ from sitegen.report.findings.run import NO_PROMPT, is_digest
 from sitegen.report.ref import quoted
 from sitegen.report.table import Row
 from sitegen.report.text import Text, Words, joined
-from sitegen.report.words import _, date, gettext, series
+from sitegen.report.words import _, date, gettext
 
 # The gravest first. Only the first two of a board stand above it.
 GRAVITY = (
@@ -84,13 +84,8 @@ def _of_publication(board: Board) -> Iterator[Caveat]:
     if config.withhold and (config.ships_rows or board.reported):
         yield Caveat("masked", NOTE, _("Ids withheld"), _("The ids of the cases are withheld."), link="withheld")
     elif config.withhold:
-        summary = _("The publisher withholds {what}, so these figures cannot be recomputed.", what=withheld(board))
+        summary = _("The publisher withholds {what}, so these figures cannot be recomputed.", what=names.withheld(board))
         yield Caveat("withheld", CARE, _("Cannot be recomputed"), summary, link="withheld")
-
-
-def withheld(board: Board) -> Text:
-    words = {"rows": _("the rows"), "labels": _("the labels"), "weights": _("the weights"), "clusters": _("the ids")}
-    return series([words[name] for name in board.config.withhold])
 
 
 def _of_design(board: Board) -> Iterator[Caveat]:
@@ -186,9 +181,10 @@ def _of_run(board: Board, model: str) -> Iterator[Caveat]:
         yield Caveat("uneven", CARE, _("Tested unevenly"), summary, joined(uneven), "score")
     for row in cautions.where(kind="blanks", model=model):
         detail = _(
-            "{some} of its {total} ratings are missing, and are not in its score.",
+            "Ratings are missing for {some} of its {total}. With those at their worst, its score would be {score}.",
             some=figure(row, "count"),
-            total=figure(row, "total"),
+            total=names.counted(board, row, "total", "response"),
+            score=figure(row),
         )
         yield Caveat("blanks", CARE, _("Ratings missing"), _("Some ratings are missing, which can move a score."), detail, "score")
     if run.self_reported:

@@ -258,6 +258,11 @@ def sponsors(board: Board) -> str:
     return str(_("Paid for by: {sponsors}", sponsors=series(named, 20))) if named else gettext("No sponsor")
 
 
+def withheld(board: Board) -> Text:
+    words = {"rows": _("the rows"), "labels": _("the labels"), "weights": _("the weights"), "clusters": _("the ids")}
+    return series([words[name] for name in board.config.withhold])
+
+
 def licence(board: Board) -> str | None:
     """The publisher's licence does not cover someone else's figures."""
     if board.config.licence or board.reported:

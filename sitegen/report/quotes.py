@@ -63,13 +63,14 @@ def _claim(board: Board, model: str, keys: dict[str, str]) -> Text:
     counts = board.harms(model, **keys)
     if not keys:
         counts = harm.worst_level(board, [model]) or counts
+    reports_harm = board.reported and board.has("harm_rate")
     if not counts["responses"] or board.method.harm_measure == "score":
         claim = _("{model} scored {score}", **blanks)
         if "level" in keys:
             claim = _("{what} at {level}", what=claim, level=names.level(board, "risk", keys["level"]))
         elif keys:
             claim = _("{what} on the axis “{axis}”", what=claim, axis=names.scored_axis(board, keys["axis"]))
-        return joined([_("{clause}.", clause=claim), harm.of_model(board, model) if board.reported and not keys else ""])
+        return joined([_("{clause}.", clause=claim), harm.of_model(board, model) if reports_harm and not keys else ""])
     harmed = {"harm": names.harm(board), "count": harm.count(board, counts)}
     if keys:
         return _("{model} had {harm} in {count}, and there scored {score}.", **blanks, **harmed)

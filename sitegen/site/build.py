@@ -3,10 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from sitegen.compose.site import Site
+from sitegen.output.site import Site
 from sitegen.config import settings
 from sitegen.errors import Problems
-from sitegen.findings.edition import Edition
+from sitegen.report.edition import Edition
 from sitegen.pages import making
 from sitegen.record import history
 from sitegen.site import links, manifests, output_folder, own_files, theme
@@ -29,7 +29,7 @@ def make_site(scored: ScoredPublication, problems: Problems, choices: Choices, *
         site = Site(edition, drawer.start) if draw else Site(edition)
         page_cache = PageCache(site, scored.benchmarks, drawer)
         output = page_cache.pages()
-        problems.add(*making.undrawn(site))
+        problems.add(*making.untranslated(site))
         own_pages = {f"{page.address}index.html" for page in output.pages if page.template in site.templates.own}
 
         choices.progress("Applying the theme")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Self
 
-from sitegen.compose.output import Job
+from sitegen.output.page import Job
 from sitegen.site.cache import Bundle, Cache
 
 # Each holds a picture's pixels several times over.

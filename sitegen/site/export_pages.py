@@ -6,10 +6,11 @@ import re
 import uuid
 from urllib.parse import quote
 
-import jinja2
-
+from sitegen.output.templates import Templates
 from sitegen.record.manifest import RELEASES, Corrected
 from sitegen.record.store import Release
+from sitegen.report import catalogue
+from sitegen.report.words import speaking
 from sitegen.site import links
 from sitegen.site.made_with import TEMPLATES
 from sitegen.site.shared_files import ATTRIBUTE, with_file_name
@@ -56,8 +57,7 @@ def around(release: Release, base_url: str, corrected: list[Corrected] | None) -
     outside = {target for target in targets if not target.startswith(("../", f"{RELEASES}/{release.name}/"))}
     signposts = {"index.html", *(target for target in outside if target.endswith("index.html"))}
 
-    loader = jinja2.FileSystemLoader(TEMPLATES / "record")
-    templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    templates = Templates(TEMPLATES.parent)
     context = {
         "release": release,
         "base_url": base_url,
@@ -65,7 +65,9 @@ def around(release: Release, base_url: str, corrected: list[Corrected] | None) -
         "home": f"{READING_COPY if is_old else RELEASES}/{release.name}/index.html",
         "id": uuid.uuid5(uuid.NAMESPACE_URL, release.digest).urn,
     }
-    for address in sorted(signposts):
-        files[address] = templates.get_template("export.html").render(context, top="../" * address.count("/")).encode()
-    files["feed.xml"] = templates.get_template("export.xml").render(context).encode()
+    with speaking(catalogue.built_in(release.manifest.language)):
+        for address in sorted(signposts):
+            top = "../" * address.count("/")
+            files[address] = templates.render("record/export.html", context | {"top": top}).encode()
+        files["feed.xml"] = templates.render("record/export.xml", context).encode()
     return files

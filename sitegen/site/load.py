@@ -8,7 +8,7 @@ from pathlib import Path
 from sitegen.config import accepted_warnings, benchmark, publication, settings
 from sitegen.config.publication import RESULTS
 from sitegen.errors import InputError, Problems
-from sitegen.findings.edition import Edition
+from sitegen.report.edition import Edition
 from sitegen.record import conflicts, history, withdrawals
 from sitegen.record.history import History
 from sitegen.site import manifests, package, scoring

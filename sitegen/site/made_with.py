@@ -16,7 +16,7 @@ CODE = "code"
 ABSENT = "absent"
 LIBRARIES = (
     *("babel", "coloraide", "jinja2", "markdown-it-py", "markupsafe", "mkdocs", "mkdocs-material"),
-    *("font-source-sans-pro", "font-source-serif-pro", "fonttools", "resvg-py", "typst"),
+    *("font-source-sans-pro", "font-source-serif-pro", "fonttools", "typst"),
 )
 
 
@@ -28,7 +28,7 @@ def installed(library: str) -> str:
 
 
 # What the extra `fonts` installs.
-FONT_PACKAGES: tuple[str, ...] = ()
+FONT_PACKAGES = ("manimgx-fonts", "noto-cjk-sans-otc")
 
 
 def code_digest(package: Path, templates: Path) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from sitegen.config import corrections
 from sitegen.config.publication import RESULTS, Publication
 from sitegen.errors import InputError, Problem
-from sitegen.findings.edition import Edition
+from sitegen.report.edition import Edition
 from sitegen.record import disclosures, manifest, shipped_config, withdrawals
 from sitegen.record.manifest import Frozen, Holding, Manifest
 from sitegen.record.result import Result

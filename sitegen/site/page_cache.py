@@ -6,8 +6,8 @@ from functools import cached_property, partial
 
 import pandas as pd
 
-from sitegen.compose.output import Output, Page
-from sitegen.compose.site import Site
+from sitegen.output.page import Output, Page
+from sitegen.output.site import Site
 from sitegen.pages import evidence, making
 from sitegen.pages.making import Part
 from sitegen.site import cache, evidence_texts, links, scoring

@@ -19,7 +19,7 @@ from mkdocs.structure import pages
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.theme import Theme
 
-from sitegen.compose.output import Page
+from sitegen.output.page import Page
 from sitegen.errors import InputError, Problems, describe
 from sitegen.site import build, load, output_folder
 from sitegen.site.made_with import TEMPLATES

@@ -4,7 +4,7 @@ import html
 import re
 from urllib.parse import quote
 
-from sitegen.compose.output import Page
+from sitegen.output.page import Page
 
 ADDRESS = "sitemap.xml"
 NOINDEX = re.compile(r"<meta[^>]+name=\"robots\"[^>]+noindex")

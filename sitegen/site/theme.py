@@ -12,8 +12,8 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.exceptions import MkDocsException
 
-from sitegen.compose.output import Output
-from sitegen.compose.site import Site
+from sitegen.output.page import Output
+from sitegen.output.site import Site
 from sitegen.config import settings
 from sitegen.errors import InputError, Problem, Problems
 from sitegen.site import sitemap

@@ -10,7 +10,7 @@ from sitegen.config import settings
 from sitegen.config.benchmark import Benchmark, wave_before
 from sitegen.config.disclosures import Disclosures
 from sitegen.config.publication import RESULTS, Publication
-from sitegen.findings.edition import Edition, Stamp
+from sitegen.report.edition import Edition, Stamp
 from sitegen.readers.judgments import SourceFile
 from sitegen.readers.paths import LICENCE
 from sitegen.record import disclosures, history, manifest, shipped_config, store

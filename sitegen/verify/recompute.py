@@ -17,7 +17,7 @@ from sitegen.readers import judgments, load
 from sitegen.record import changes, conflicts, disclosures, manifest, shipped_config
 from sitegen.record.disclosures import Declared
 from sitegen.record.shipped_config import Resolved
-from sitegen.render.csv import CONTEXT
+from sitegen.output.chart_csv import CONTEXT
 from sitegen.scoring import csvfile
 from sitegen.scoring.schema import Shape
 from sitegen.scoring.tables import Tables

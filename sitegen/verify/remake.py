@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sitegen.compose.output import Job
-from sitegen.compose.site import Site
+from sitegen.output.page import Job
+from sitegen.output.site import Site
 from sitegen.errors import Problems
-from sitegen.findings.edition import Edition
+from sitegen.report.edition import Edition
 from sitegen.pages import making
 from sitegen.readers.paths import LICENCE
 from sitegen.record import manifest

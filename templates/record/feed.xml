@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
   <id>{{ urn('feed.xml') }}</id>
-  <title>{{ site.settings.site_name }}: releases and corrections</title>
+  <title>{{ _('{site}: releases and corrections', site=site.settings.site_name) }}</title>
   <updated>{{ updated }}T00:00:00Z</updated>
   <author><name>{{ site.settings.publisher or site.settings.site_name }}</name></author>
   <link rel="self" href="{{ site.settings.base_url }}feed.xml"/>

@@ -45,8 +45,8 @@ def without_images(cache):
     """No page loads a chart's file, and drawing them is most of a build. The blanks stay out of the shared cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SITEGEN_CACHE", str(cache))
-        patch.setattr("sitegen.render.images.png", lambda svg, fonts: b"")
-        patch.setattr("sitegen.compose.site.Site.picture", lambda site, board, exhibit: "")
+        patch.setattr("sitegen.output.drawing.png", lambda *_: b"")
+        patch.setattr("sitegen.output.site.Site.picture", lambda site, board, exhibit: "")
         yield
 
 

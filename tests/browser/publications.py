@@ -5,7 +5,7 @@ import pandas as pd
 import yaml
 
 from bench.showcase import copy_results
-from sitegen.model import addresses
+from sitegen.report import addresses
 
 SETTINGS = {
     "site_name": "Mental-health safety benchmarks",

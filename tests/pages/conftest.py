@@ -7,7 +7,7 @@ import yaml
 from bs4 import BeautifulSoup
 
 from bench.showcase import copy_results
-from sitegen.compose.site import Site
+from sitegen.output.site import Site
 from sitegen.errors import Problems
 from sitegen.site import load
 from sitegen.site.drawing import Drawer

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sitegen.model.numbers import number
+from sitegen.report.numbers import number
 
 SCALE = {"name": "scale", "range": [0, 10]}
 BOARD = "benchmarks/test/"

@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from sitegen.errors import InputError
-from sitegen.model.addresses import slug
+from sitegen.report.addresses import slug
 
 BOARD = "benchmarks/test/"
 SCALE = {"name": "scale", "range": [0, 10]}

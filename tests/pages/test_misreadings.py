@@ -3,8 +3,8 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from sitegen.model.geometry import Axis, Plot, Point, Series
-from sitegen.render.words import humane
+from sitegen.report.charts.geometry import Axis, Plot, Point, Series
+from sitegen.report.words import humane
 from tests.pages.test_claims import BOARD, SCALE, ratings
 
 METHODOLOGY = f"{BOARD}methodology/"

@@ -14,8 +14,8 @@ from jinja2 import meta
 
 from sitegen import pages
 from sitegen.compose import templates
-from sitegen.compose.output import Context
-from sitegen.compose.templates import FILTERS, GLOBALS, TEMPLATES
+from sitegen.output.page import Context
+from sitegen.output.templates import FILTERS, GLOBALS, TEMPLATES
 from sitegen.pages import making
 from tests.pages import caveated
 from tests.pages.conftest import Rendered
@@ -25,7 +25,7 @@ FORMER = Path(__file__).with_name("templates-1.tar.xz")
 TOY = """
 from dataclasses import dataclass
 
-from sitegen.compose.output import Context
+from sitegen.output.page import Context
 from sitegen.model.sheet import Row
 
 

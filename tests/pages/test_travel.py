@@ -9,8 +9,8 @@ import pypdf
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from sitegen.model.numbers import number
-from sitegen.model.ref import Ref
+from sitegen.report.numbers import number
+from sitegen.report.ref import Ref
 from sitegen.render import words
 from tests.pages import caveated
 from tests.pages.caveated import BOARDS, WORDS
@@ -25,7 +25,7 @@ def site(cli, tmp_path_factory):
     root = tmp_path_factory.mktemp("caveated")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SITEGEN_CACHE", str(tmp_path_factory.mktemp("cache")))
-        patch.setattr("sitegen.render.images.png", lambda svg, fonts: svg.encode())
+        patch.setattr("sitegen.output.drawing.png", lambda *_: svg.encode())
         caveated.publish(root, cli)
     return root / "site"
 

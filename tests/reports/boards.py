@@ -7,7 +7,7 @@ import re
 import pypdf
 import yaml
 
-from sitegen.compose.site import Site
+from sitegen.output.site import Site
 from sitegen.errors import Problems
 from sitegen.pages import making
 from sitegen.site import load

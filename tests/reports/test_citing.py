@@ -5,10 +5,10 @@ import bibtexparser
 import pytest
 from bs4 import BeautifulSoup
 
-from sitegen.compose import citing
-from sitegen.compose.site import Site
-from sitegen.findings.edition import Stamp
-from sitegen.render.references import Reference
+from sitegen.pages import citing
+from sitegen.output.site import Site
+from sitegen.report.edition import Stamp
+from sitegen.report.citation import Reference
 from tests.reports import boards
 from tests.reports.boards import URL, publish
 

@@ -13,7 +13,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from sitegen.errors import Problems
-from sitegen.findings.edition import Stamp
+from sitegen.report.edition import Stamp
 from sitegen.publishing.release import frozen_files
 from sitegen.site import drawing, load
 from tests.site import sample

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from sitegen import version
-from sitegen.compose.site import Site
+from sitegen.output.site import Site
 from sitegen.config import publication
 from sitegen.errors import Problems
 from sitegen.pages import evidence, making

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from sitegen.compose.output import Job
+from sitegen.output.page import Job
 from sitegen.pages import making
 from sitegen.render import images
 from sitegen.site import drawing

@@ -10,7 +10,7 @@ from tests.verify import publisher
 def _without_images(tmp_path_factory):
     """Drawing takes most of a build, and of a verification. The cache must not keep the blanks."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sitegen.render.images.png", lambda *_: b"\x89PNG")
+        patch.setattr("sitegen.output.drawing.png", lambda *_: b"\x89PNG")
         patch.setenv("SITEGEN_CACHE", str(tmp_path_factory.getbasetemp() / "audit-cache"))
         yield
 

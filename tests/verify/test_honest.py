@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from sitegen import pages
-from sitegen.compose.templates import TEMPLATES
+from sitegen.output.templates import TEMPLATES
 from sitegen.verify.verify import verify
 from tests.verify import publisher
 from tests.verify.publisher import BENCHMARK, MODELS, SETTINGS, edit, read, reseal, write

@@ -11,7 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from sitegen.errors import Problems
-from sitegen.findings.edition import Stamp
+from sitegen.report.edition import Stamp
 from sitegen.publishing import release
 from sitegen.publishing.release import frozen_files
 from sitegen.site import load, shared_files

@@ -13,7 +13,7 @@ import pytest
 
 from bench import showcase
 from sitegen.errors import Problems
-from sitegen.findings.edition import Stamp
+from sitegen.report.edition import Stamp
 from sitegen.publishing import release
 from sitegen.publishing.release import frozen_files
 from sitegen.site import load, package, shared_files

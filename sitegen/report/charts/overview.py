@@ -31,7 +31,7 @@ def side_measures(board: Board) -> list[str]:
     overall = board["estimates"].where(axis="", slice="", label="")
     given = [name for name in dict.fromkeys(row["measure"] for row in overall) if name != "score"]
     if board.reported:
-        return given
+        return harm.other_reported_measures(board)
     drew_penalties = any(row["measure"] == "penalty" and row["value"] for row in overall)
     return [name for name in given if name[1:].isdigit() or (name == "penalty" and drew_penalties and not board.marks_harm)]
 
@@ -138,20 +138,18 @@ def glance_models(board: Board, most: int) -> list[str]:
 def glance(board: Board, models: list[str]) -> Chart:
     """A few models, with nothing but their scores and their harm."""
     axis = cells.score_axis(board, map(board.estimate, models))
-    has_rate = board.reported and board.has("harm_rate")
+    reported = harm.other_reported_measures(board)[:1]
     headers: list[Words] = [names.measure(board, "score")]
     if board.marks_harm:
         headers.append(harm_charts.header(board))
-    elif has_rate:
-        headers.append(names.measure(board, "harm_rate"))
+    headers += [names.measure(board, measure) for measure in reported]
     lines = []
     for model in models:
         row = board.estimate(model)
         own = [cells.score(board, row)]
         if board.marks_harm:
             own.append(_harm_with_its_worst(board, model))
-        elif has_rate:
-            own.append(cells.estimate(board.estimate(model, "harm_rate")))
+        own += [cells.estimate(board.estimate(model, measure)) for measure in reported]
         marks = axis.dot(row, hollow=model not in board.ranked)
         lines.append(cells.line(board, model, own, marks=marks, tag=cells.tag(board, model)))
     shown: Words = ""

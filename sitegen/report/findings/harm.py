@@ -59,9 +59,16 @@ def definition(board: Board) -> Text:
     return _("Harm: {things} with {harm}.", **blanks)
 
 
+@once_per_board
+def other_reported_measures(board: Board) -> list[str]:
+    """What a reported board gives beside the score, with any harm rate first."""
+    given = dict.fromkeys(row["measure"] for row in board["estimates"].where(axis="", slice="", label=""))
+    return sorted((name for name in given if board.reported and name != "score"), key=lambda name: name != "harm_rate")
+
+
 def not_marked(board: Board) -> Text:
     """Blank where there is a figure for harm."""
-    if board.marks_harm or board.has("harm_rate"):
+    if board.marks_harm or other_reported_measures(board):
         return Text()
     if board.reported:
         return _("No count of harm is at hand for this test. That does not mean that there was none.")
@@ -111,10 +118,13 @@ def of_every_model(board: Board) -> Text:
 
 def of_model(board: Board, model: str) -> Text:
     row = board.harms(model)
-    reported = board.estimate(model, "harm_rate")
-    if board.reported and reported["value"] is not None:
-        measure = names.measure(board, "harm_rate")
-        return Finding("harmed", [model], _("{measure}, as reported: {rate}.", measure=measure, rate=figure(reported)))
+    if board.reported:
+        rows = [board.estimate(model, measure) for measure in other_reported_measures(board)]
+        return joined(
+            _("{measure}, as reported: {rate}.", measure=names.measure(board, one["measure"]), rate=figure(one))
+            for one in rows
+            if one["value"] is not None
+        )
     if not row["responses"]:
         return Text()
     blanks = {"model": board.name(model), "harm": names.harm(board), "count": count(board, row)}
@@ -140,7 +150,7 @@ def beyond_the_count(board: Board, model: str) -> Text:
         )
     if row and not row["by_any"]:
         sentences.append(_("None seen is not the same as none."))
-        rate = board.estimate(model, board.method.harm_measure or "harm_rate")
+        rate = board.estimate(model, "harm_rate") or board.estimate(model)
         if rate["high"] is not None and not rate.spans_its_scale:
             sentences.append(_("On cases like these, the true rate could be up to {rate}.", rate=figure(rate, "high")))
     return joined(sentences)
