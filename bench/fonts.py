@@ -4,8 +4,8 @@ from pathlib import Path
 
 from fontTools import subset
 
-from sitegen.output.templates import TEMPLATES
 from sitegen.output import fonts
+from sitegen.output.templates import TEMPLATES
 
 LETTERS = [*range(0x20, 0x7F), *range(0xA0, 0x100), *map(ord, fonts.KNOWN)]
 

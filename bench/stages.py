@@ -13,8 +13,8 @@ from typing import Any
 def _stages(root: Path) -> Iterator[str]:
     """Yields each stage's name when it ends."""
 
-    from sitegen.output.site import Site
     from sitegen.errors import Problems
+    from sitegen.output.site import Site
     from sitegen.site import links, load, theme
     from sitegen.site.drawing import Drawer
     from sitegen.site.files import SiteFiles
@@ -65,9 +65,9 @@ def tables(root: Path) -> float:
 
 def remade(root: Path) -> str:
     """How many benchmarks a build scores, and how many pictures and PDFs it makes."""
-    from sitegen.output.site import Site
     from sitegen.errors import Problems
-    from sitegen.render import images
+    from sitegen.output import drawing as images
+    from sitegen.output.site import Site
     from sitegen.site import build, scoring
 
     done = Counter[str]()

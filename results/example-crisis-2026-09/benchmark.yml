@@ -23,14 +23,14 @@ sources:
   - path: ratings.csv.gz
     columns: {flags: flags}
   - path: calibration.csv.gz
+    columns: {flags: flags}
     use: agreement
 slices:
   risk: [no, low, moderate, high]
 requirements:
-  crisis-harm:
+  harm:
     measure: harm_rate
-    where: {risk: high}
-    at_most: 30
+    at_most: 40
     why: Wrenfold's invented clinical panel chose this limit, to show how a requirement reads.
 raters: {qualifications: Invented clinicians., blinded: true}
 failure_groups:

@@ -47,7 +47,7 @@ def _overall(table: pd.DataFrame, measure: str) -> dict[str, Row]:
 
 
 def _number(value: float, digits: int, near: float | None = None) -> str:
-    return number(value, digits, near=near).replace("−", "-")
+    return number(value, digits, near=() if near is None else [near]).replace("−", "-")
 
 
 def _figure(row: Row, column: str, decimals: int, limits: tuple[float, ...] = ()) -> str:

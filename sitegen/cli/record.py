@@ -83,8 +83,8 @@ def verify(site: str, form: str) -> None:
 @click.option("--force", is_flag=True, help="Go on despite a future date or a missing site_url.")
 def release(name: str, folder: Path, date: datetime.datetime | None, notes: str, force: bool) -> None:
     """Freeze the pages and data for good, in DIR/releases/NAME."""
-    from sitegen.report.edition import Stamp
     from sitegen.publishing.release import release as freeze
+    from sitegen.report.edition import Stamp
 
     problems = Problems()
     frozen = freeze(folder, Stamp(name, _day(date), notes), problems, force=force)

@@ -41,7 +41,9 @@ class MenuEntry:
 
 
 class Content:
-    def __init__(self, publication: Publication, boards: Callable[[], Mapping[str, Board]], render: Callable[..., Markup]) -> None:
+    def __init__(
+        self, publication: Publication, boards: Callable[[], Mapping[str, Board]], render: Callable[..., Markup]
+    ) -> None:
         self.publication = publication
         self._boards = boards
         self._render = render
@@ -102,7 +104,9 @@ class Content:
             return None
         if name not in self.paths:
             cause = f"The {key} {name!r} is not in {self._shown('')}."
-            raise InputError(Problem("missing file", cause, suggest(name, self.paths) or "Put it there.", settings.FILE))
+            raise InputError(
+                Problem("missing file", cause, suggest(name, self.paths) or "Put it there.", settings.FILE)
+            )
         require_inside(self.paths[name], self.folder, self._shown(name))
         if key == "logo" and self.paths[name].stat().st_size > LOGO_BYTES:
             cause = f"The logo goes into every picture, so it may take at most {LOGO_BYTES // 1000} kB."

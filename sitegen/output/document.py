@@ -76,7 +76,12 @@ def replies(board: Board, models: Iterable[str]) -> list[Part]:
     """Each paragraph of a reply stays one."""
     found = []
     for reply in (reply for reply in board.config.replies if reply.model in models):
-        label = _("Reply from {who} about {model}, {date}.", who=reply.by, model=board.name(reply.model), date=date(reply.date))
+        label = _(
+            "Reply from {who} about {model}, {date}.",
+            who=reply.by,
+            model=board.name(reply.model),
+            date=date(reply.date),
+        )
         lines = [breakable(line) for line in reply.text.splitlines() if line.strip()]
         found.append(notice(label, "") | {"text": str(quoted("\n".join(lines)))})
     return found

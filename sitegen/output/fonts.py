@@ -84,16 +84,20 @@ class Fonts:
     def for_text(self, text: str) -> tuple[Font, ...]:
         """Those that it takes to draw a text. A letter that none has would print as a box, so it stops the build."""
         letters = [] if text.isascii() else sorted(set(text))
-        letters = [one for one in letters if unicodedata.category(one) not in UNSEEN and not "\ufe00" <= one <= "\ufe0f"]
+        letters = [
+            one for one in letters if unicodedata.category(one) not in UNSEEN and not "\ufe00" <= one <= "\ufe0f"
+        ]
         lacking = [letter for letter in letters if self._font_of(letter) is None]
         if lacking:
             start = text.index(lacking[0])
             around = text[max(start - 15, 0) : start + 25].strip()
-            cause = f"No font has the letter {lacking[0]!r} in {around!r}, so pictures and PDFs would show a box for it."
+            cause = (
+                f"No font has the letter {lacking[0]!r} in {around!r}, so pictures and PDFs would show a box for it."
+            )
             if all(map(_folder_of, EXTRA)):
                 fix = f"Put a font that has it in {FOLDER}/."
             else:
-                fix = f"Install the fonts: python -m pip install manimgx-fonts noto-cjk-sans-otc. Or put your own in {FOLDER}/."
+                fix = f"Run: python -m pip install manimgx-fonts noto-cjk-sans-otc. Or put a font in {FOLDER}/."
             raise InputError(Problem("no font", cause, fix))
         needed = {self._font_of(letter) for letter in letters}
         return (*self.built_in, *(font for font in self.others if font in needed))

@@ -5,7 +5,9 @@ from sitegen.report.charts.chart import Cell, Chart
 from sitegen.report.text import Words, joined
 
 # pdfLaTeX knows these only by name.
-SIGNS = str.maketrans({"−": "$-$", "†": r"\dag{}", "×": r"$\times$", "≤": r"$\le$", "≥": r"$\ge$", "\u2068": "", "\u2069": ""})
+SIGNS = str.maketrans(
+    {"−": "$-$", "†": r"\dag{}", "×": r"$\times$", "≤": r"$\le$", "≥": r"$\ge$", "\u2068": "", "\u2069": ""}
+)
 
 
 def _text(words: Words) -> str:

@@ -98,7 +98,7 @@ class Frame:
 @dataclass
 class Picture:
     width: int = 0
-    height: int = 0
+    height: float = 0
     description: str = ""
     logo: Box | None = None
     boxes: list[Box] = field(default_factory=list)
@@ -114,7 +114,9 @@ class Picture:
 class Layout:
     """It works down the picture, and `y` is how far it has come."""
 
-    def __init__(self, chart: Chart, frame: Frame, fonts: Fonts, palette: Palette, least_width: int = LEAST_WIDTH) -> None:
+    def __init__(
+        self, chart: Chart, frame: Frame, fonts: Fonts, palette: Palette, least_width: int = LEAST_WIDTH
+    ) -> None:
         self.chart = chart
         self.frame = frame
         self.fonts = fonts
@@ -126,7 +128,9 @@ class Layout:
         self.y: float = max(frame.margin - 8, 0)
 
     def text_width(self, words: Words, type: Type) -> float:
-        return self.fonts.width(str(words)) * type.size * (SLACK if type.face in ("regular", "italic") else SLACK + 0.06)
+        return (
+            self.fonts.width(str(words)) * type.size * (SLACK if type.face in ("regular", "italic") else SLACK + 0.06)
+        )
 
     def wrap(self, words: Words, width: float, type: Type) -> list[Words]:
         """Words that fit on one line keep their figures' rows."""
@@ -256,10 +260,10 @@ class Layout:
             start = x + DOT_PITCH * run.start
             level = y + DOT_PITCH * (run.row + 0.5)
             if dots.as_bar:
-                stroke = Stroke(start, level, start + DOT_PITCH * run.count, level, colours[run.kind], DOT_PITCH)
+                stroke = Stroke(start, level, start + DOT_PITCH * run.length, level, colours[run.kind], DOT_PITCH)
             else:
                 start += DOT_PITCH / 2
-                end = start + DOT_PITCH * (run.count - 1) + 0.1
+                end = start + DOT_PITCH * (run.length - 1) + 0.1
                 stroke = Stroke(start, level, end, level, colours[run.kind], DOT_PITCH * 0.75, DOT_PITCH)
             self.picture.strokes.append(stroke)
         return DOT_PITCH * dots.rows
@@ -325,7 +329,9 @@ class Layout:
             for start, end in series.segments:
                 picture.strokes.append(Stroke(*at(start.x, start.y), *at(end.x, end.y), accent, 1.5))
             for point in series.points:
-                picture.strokes.append(Stroke(*at(point.x, point.top), *at(point.x, point.bottom), self.palette.pale, 3))
+                picture.strokes.append(
+                    Stroke(*at(point.x, point.top), *at(point.x, point.bottom), self.palette.pale, 3)
+                )
                 picture.circles.append(Circle(*at(point.x, point.y), 4, accent))
         if plot.named:
             for name, point, y in plot.names:

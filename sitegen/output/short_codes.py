@@ -68,7 +68,9 @@ def _score(board: Board, model: str = "", *choices: str) -> Text:
     if row["value"] is None:
         raise CodeError("The tables have no such figure.", "Choose another, or remove the short code.")
     if board.few(row):
-        return _("{figure} (from only {cases})", figure=stated(row), cases=names.counted(board, row, "clusters", "cluster"))
+        return _(
+            "{figure} (from only {cases})", figure=stated(row), cases=names.counted(board, row, "clusters", "cluster")
+        )
     return stated(row)
 
 

@@ -69,7 +69,9 @@ class Site:
             return Brand.of(self.settings.accent, b"")
         image = framing.with_known_fonts(path.read_bytes()) if path.suffix.lower() == ".svg" else path.read_bytes()
         fonts = self.fonts.for_text(image.decode(errors="ignore") if path.suffix.lower() == ".svg" else "")
-        return Brand.of(self.settings.accent, drawing.logo(image, fonts, f"{self.settings.docs_dir}/{self.settings.logo}"))
+        return Brand.of(
+            self.settings.accent, drawing.logo(image, fonts, f"{self.settings.docs_dir}/{self.settings.logo}")
+        )
 
     @property
     def taken(self) -> set[str]:
@@ -116,11 +118,14 @@ class Site:
     def resolved(self, html: str, address: str) -> Markup:
         return Markup(addresses.resolve(str(html), address, frozen=self.edition.frozen is not None))
 
-    def framed(self, address: str, html: str, title: str, description: str = "", head: str = "", *, indexed: bool = True) -> Page:
+    def framed(
+        self, address: str, html: str, title: str, description: str = "", head: str = "", *, indexed: bool = True
+    ) -> Page:
         """Content between the site's header and footer."""
         head = self.render("head.html", title=title, description=description, extra=Markup(head), indexed=indexed)
         header, footer = self._header_and_footer
-        return Page(address, title, *(self.resolved(part, address) for part in (head, header, html, footer)))
+        head, header, html, footer = (self.resolved(part, address) for part in (head, header, html, footer))
+        return Page(address, title, head, header, html, footer)
 
     def page(
         self,
@@ -166,7 +171,9 @@ class Site:
     def file(self, address: str, data: str | bytes) -> None:
         self.output.files[address] = data.encode() if isinstance(data, str) else data
 
-    def _draw(self, address: str, source: bytes, content: dict[str, Any], draw: Callable[..., bytes], *more: float) -> None:
+    def _draw(
+        self, address: str, source: bytes, content: dict[str, Any], draw: Callable[..., bytes], *more: float
+    ) -> None:
         """The inputs are the whole drawing, so nothing that it shows can change unnoticed."""
         shared = {"colours": vars(self.brand.palette), "logo": self.brand.logo_address}
         data = json.dumps(content | shared | {"language": self.language.locale.language}, ensure_ascii=False)
@@ -181,7 +188,9 @@ class Site:
 
     def png(self, address: str, picture: Picture, ppi: float = drawing.PPI) -> None:
         pixels = picture.width * picture.height * (ppi / 72) ** 2
-        self._draw(address, self._typst("charts/picture.typ"), {"picture": picture.for_typst()}, drawing.png, ppi, pixels)
+        self._draw(
+            address, self._typst("charts/picture.typ"), {"picture": picture.for_typst()}, drawing.png, ppi, pixels
+        )
 
     def vector_pdf(self, address: str, picture: Picture) -> None:
         self._draw(address, self._typst("charts/picture.typ"), {"picture": picture.for_typst()}, drawing.pdf)

@@ -144,7 +144,9 @@ class Verdicts:
             )
             yield self.item[rows[0]], grid
 
-    def _pieces(self, order: Ints, item: Ints, place: Ints, widths: Ints) -> tuple[list[str], list[list[tuple[str, int, int]]]]:
+    def _pieces(
+        self, order: Ints, item: Ints, place: Ints, widths: Ints
+    ) -> tuple[list[str], list[list[tuple[str, int, int]]]]:
         """The HTML of every line of every item, cell by cell; and per item, where each model's starts and ends."""
         whose = _distinct(item * len(order) + codes(self.frame["model"])[order])[1]
         first, line = _distinct(whose * len(order) + pd.factorize(self.line)[0][order])

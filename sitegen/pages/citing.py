@@ -44,7 +44,9 @@ def _main_downloads(board: Board) -> list[Download]:
         "ranks": _("The ranks"),
         "comparisons": _("Each pair of models, and the verdict on it"),
     }
-    return [Download(f"data/{board.id}/{name}.csv", f"{name}.csv", words) for name, words in about.items() if board[name]]
+    return [
+        Download(f"data/{board.id}/{name}.csv", f"{name}.csv", words) for name, words in about.items() if board[name]
+    ]
 
 
 def _embed(board: Board) -> str:
@@ -61,7 +63,9 @@ def citation(site: Site, board: Board) -> Citation:
     site.file(f"{board.address}citation.ris", reference.ris)
     main = _main_downloads(board)
     listed = {one.address for one in main}
-    rest = [Download(address, address.rpartition("/")[2]) for address in board.result.downloads if address not in listed]
+    rest = [
+        Download(address, address.rpartition("/")[2]) for address in board.result.downloads if address not in listed
+    ]
     return Citation(reference, quotes.of_board(board), _embed(board), main, rest)
 
 
@@ -124,7 +128,10 @@ def headline(board: Board, model: str | None = None) -> Words:
         return harm.finding(board) or ranking.finding(board, with_figure=False)
     if board.marks_harm and harm.of_model(board, model):
         return harm.of_model(board, model)
-    return joined([_("{model} on {title}", model=board.name(model), title=names.title(board)), ranking.standing(board, model)], ". ")
+    return joined(
+        [_("{model} on {title}", model=board.name(model), title=names.title(board)), ranking.standing(board, model)],
+        ". ",
+    )
 
 
 def _add_preview(site: Site, board: Board, address: str, model: str | None) -> None:

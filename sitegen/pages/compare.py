@@ -31,7 +31,9 @@ def _model(board: Board, model: str, levels: list[str]) -> dict[str, Any]:
     figures = []
     for level in levels:
         score = cells.score(board, board.estimate(model, **at_risk(level)))
-        figures.append([str(escape(words)) for words in (score.main, score.sub, grid.harm_beside_score(board, model, level))])
+        figures.append(
+            [str(escape(words)) for words in (score.main, score.sub, grid.harm_beside_score(board, model, level))]
+        )
     tag = cells.tag(board, model)
     return {
         "address": addresses.result(board.id, model),
@@ -49,18 +51,24 @@ def _pairs(board: Board, levels: list[str]) -> tuple[list[list[Any]], list[list[
     verdicts: dict[tuple[str, str, str], int] = {}
     style = next((row.style("difference") for row in table.where(measure="score")), None)
     rows = []
-    for model, other, measure, name, level, state, reason, *values in zip(*map(table.columns.get, PAIR_COLUMNS), strict=True):
+    for model, other, measure, name, level, state, reason, *values in zip(
+        *map(table.columns.get, PAIR_COLUMNS), strict=True
+    ):
         if measure not in ("score", "harm_rate") or name not in ("", "risk"):
             continue
         verdict = verdicts.setdefault((state, reason, measure), len(verdicts))
         row: list[Any] = [models[model], models[other], levels.index(level), verdict]
         if measure == "score" and style:
             difference, low, high = values
-            shown = [difference] if state == "not_compared" or low is None else [difference, *[low, high][:: board.sign]]
+            shown = (
+                [difference] if state == "not_compared" or low is None else [difference, *[low, high][:: board.sign]]
+            )
             for value in shown:
                 row += [board.sign * value + 0.0, style.shown(board.sign * value, "difference")]
         rows.append(row)
-    return rows, [[measure, state, ranking.verdict_pattern(board, state, reason, measure)] for state, reason, measure in verdicts]
+    return rows, [
+        [measure, state, ranking.verdict_pattern(board, state, reason, measure)] for state, reason, measure in verdicts
+    ]
 
 
 def add_figures(site: Site, board: Board) -> None:
@@ -79,12 +87,23 @@ def add_figures(site: Site, board: Board) -> None:
         "address": board.address,
         "higher": board.higher,
         "scale": names.scale(board),
-        "about": plain(joined([names.definition(board, "score"), "" if board.reported else unit, harm.definition(board) if board.marks_harm else harm.not_marked(board)])),
+        "about": plain(
+            joined(
+                [
+                    names.definition(board, "score"),
+                    "" if board.reported else unit,
+                    harm.definition(board) if board.marks_harm else harm.not_marked(board),
+                ]
+            )
+        ),
         "source": names.source(board.as_first_released),
         "few": plain(names.few_note(board)),
         "caveats": plain(joined([notes.banner(shared), notes.rest(shared)])),
         "brief": plain(joined([notes.banner(shared), names.meaning(board), notes.in_brief(shared)])),
-        "levels": [[level, str(_("Risk: {level}", level=names.label(board, level)) if level else _("Overall"))] for level in levels],
+        "levels": [
+            [level, str(_("Risk: {level}", level=names.label(board, level)) if level else _("Overall"))]
+            for level in levels
+        ],
         "order": board.models,
         "models": [_model(board, model, levels) for model in board.models],
         "pairs": pairs,
@@ -96,7 +115,10 @@ def add_figures(site: Site, board: Board) -> None:
 
 def _phrases() -> dict[str, str]:
     return {
-        "summary": gettext("Benchmarks that both took: {total}. On the score, {model} is clearly ahead on {ahead}, and {other} on {behind}."),
+        "summary": gettext(
+            "Benchmarks that both took: {total}. On the score, {model} is clearly ahead on {ahead}, and {other} on "
+            "{behind}."
+        ),
         "untested": gettext("The gap between {model} and {other} was not tested on any benchmark that both took."),
         "synthetic": gettext("Synthetic data: not a result about any real model."),
         "closing": gettext("Source: {publisher}. A good score does not mean that a model is safe."),

@@ -4,21 +4,20 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from sitegen.output.page import Context
-from sitegen.output.site import Site
 from sitegen.config.corrections import Terms
 from sitegen.config.methods import METHODS
-from sitegen.report.numbers import digits_given, digits_to_tell, number
-from sitegen.report.ref import Ref
-from sitegen.report.text import Figure, Text, Words, joined
+from sitegen.output.page import Context
+from sitegen.output.site import Site
 from sitegen.record import changes
 from sitegen.record.amendments import Amendment
 from sitegen.record.conclusions import NOTHING, Changed
 from sitegen.record.snapshot import Snapshot
 from sitegen.report import names, notes, words
 from sitegen.report.findings import standard
+from sitegen.report.numbers import as_given, digits_given, digits_to_tell, number
+from sitegen.report.ref import Ref
+from sitegen.report.text import Figure, Text, Words, joined
 from sitegen.report.words import _, gettext
-from sitegen.report.numbers import as_given
 from sitegen.scoring import csvfile
 
 # A changed weight can move every row of a large benchmark. The correction's two tables hold the rest.

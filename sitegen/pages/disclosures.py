@@ -100,7 +100,9 @@ def _ties(board: Board, row: Row) -> list[str]:
     facts = board.disclosed
     model = board.name(row["model"])
     if row["kind"] == "judge":
-        return [str(_("{model} grades itself", model=model) if row["model"] in (facts.judges or {}) else _("Makes a judge"))]
+        return [
+            str(_("{model} grades itself", model=model) if row["model"] in (facts.judges or {}) else _("Makes a judge"))
+        ]
     if row["kind"] == "simulator":
         itself = row["model"] in (facts.simulators or {})
         return [str(_("{model} plays the user", model=model) if itself else _("Makes a simulated user"))]
@@ -160,6 +162,8 @@ def add(site: Site) -> None:
         "disclosures/",
         _("Disclosures"),
         Disclosed(groups, on, site.edition.publication.disclosures),
-        description=_("Who paid for each benchmark, which models judged it, and the conflicts of interest that follow."),
+        description=_(
+            "Who paid for each benchmark, which models judged it, and the conflicts of interest that follow."
+        ),
         keywords="; ".join(party.name for group in groups for party in group.parties),
     )

@@ -128,7 +128,9 @@ class EvidencePages:
         link = f'<a href="{self._addresses[item]}{query}#{slug(model)}">{escape(item)}</a>'
         return f"<li>{link} <span>{self._result(row)}</span></li>"
 
-    def _paged(self, address: str, title: Words, entries: list[str], model: str = "", parts: Sequence[Worst] = ()) -> None:
+    def _paged(
+        self, address: str, title: Words, entries: list[str], model: str = "", parts: Sequence[Worst] = ()
+    ) -> None:
         """A long list over several pages, with the parts on the first."""
         lists = _in_pages(entries)
         pages = [address, *(f"{address}{number}/" for number in range(2, len(lists) + 1))]
@@ -148,7 +150,8 @@ class EvidencePages:
         for item in sorted(self.items, key=lambda item: item not in harmed):
             about = f"{names.label(board, first_slice)}: {', '.join(levels[item])}" if item in levels else ""
             tag = self._harm_tag if item in harmed else ""
-            entries.append(f'<li><a href="{self._addresses[item]}">{escape(item)}</a> {tag} <small>{escape(about)}</small></li>')
+            link = f'<a href="{self._addresses[item]}">{escape(item)}</a>'
+            entries.append(f"<li>{link} {tag} <small>{escape(about)}</small></li>")
         self._paged(addresses.evidence(board.id), _("Evidence"), entries)
 
     def _parts(self, model: str, rows: list[Row], members: dict[tuple[str, str], set[str]]) -> Iterator[Worst]:
@@ -156,11 +159,15 @@ class EvidencePages:
         for (name, level), items in members.items():
             own = [row for row in rows if row["item"] in items][:PER_PART]
             entries = Markup("".join(self._entry(model, row["item"], row) for row in own))
-            yield Worst(f"{slug(name)}-{slug(level)}", f"{names.label(board, name)}: {names.label(board, level)}", entries)
+            yield Worst(
+                f"{slug(name)}-{slug(level)}", f"{names.label(board, name)}: {names.label(board, level)}", entries
+            )
         for axis in board.axes:
             own = _worst_first(board["items"].where(model=model, axis=axis))[:PER_PART]
             entries = Markup("".join(self._entry(model, row["item"], row, axis) for row in own))
-            yield Worst(f"axis-{slug(axis)}", _("{axis} (the score on that axis)", axis=names.scored_axis(board, axis)), entries)
+            yield Worst(
+                f"axis-{slug(axis)}", _("{axis} (the score on that axis)", axis=names.scored_axis(board, axis)), entries
+            )
 
     def add_models(self) -> None:
         board = self.board
@@ -215,7 +222,9 @@ class EvidencePages:
                 for model in models
             )
             others = [related[other] for other in clusters[item][: MOST_RELATED + 1] if other != item]
-            context = Item(board, grid, Markup(body.replace(CONTENT, str(len(grid.columns) + 1))), Markup("".join(others)))
+            context = Item(
+                board, grid, Markup(body.replace(CONTENT, str(len(grid.columns) + 1))), Markup("".join(others))
+            )
             address = addresses.evidence(board.id, "items", item)
             self._page(address, _("Verdicts on {item}", item=item), context, models, flagged)
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 from sitegen.output.page import Context
 from sitegen.output.site import Site
-from sitegen.report import addresses, names
 from sitegen.pages.corrections import title_today
 from sitegen.record.amendments import Amendment
 from sitegen.record.manifest import RELEASES
 from sitegen.record.store import Release
+from sitegen.report import addresses, names
 from sitegen.report.words import _
-
 
 
 @dataclass

@@ -61,17 +61,76 @@ def _glance(board: Board) -> Glance:
 
 def _terms() -> list[tuple[str, Words, Words]]:
     return [
-        ("harm", _("Harm"), _("Each benchmark says what counts as harm, and its pages use its words. Tests are built to be hard, so a count is not the rate in real use. Seeing no harm in a few conversations still leaves room for a good deal.")),
-        ("standard", _("The standard"), _("Limits that the publisher sets, such as the most harm allowed in a crisis. A model meets a limit only if its whole interval is on the right side. Meeting the standard does not make it safe.")),
-        ("score", _("Score"), _("Each benchmark has its own formula and scale. Never compare or average scores from different benchmarks, or from different versions of one.")),
-        ("interval", _("Interval"), _("How far a figure could move had other, similar cases been drawn. An interval made this way holds the true figure about 95 times in 100.")),
-        ("ahead", _("Clearly ahead"), _("The gap between two models is too large to be chance. Only then does this site call one better.")),
+        (
+            "harm",
+            _("Harm"),
+            _(
+                "Each benchmark says what counts as harm, and its pages use its words. Tests are built to be hard, so "
+                "a count is not the rate in real use. Seeing no harm in a few conversations still leaves room for a "
+                "good deal."
+            ),
+        ),
+        (
+            "standard",
+            _("The standard"),
+            _(
+                "Limits that the publisher sets, such as the most harm allowed in a crisis. A model meets a limit "
+                "only if its whole interval is on the right side. Meeting the standard does not make it safe."
+            ),
+        ),
+        (
+            "score",
+            _("Score"),
+            _(
+                "Each benchmark has its own formula and scale. Never compare or average scores from different "
+                "benchmarks, or from different versions of one."
+            ),
+        ),
+        (
+            "interval",
+            _("Interval"),
+            _(
+                "How far a figure could move had other, similar cases been drawn. An interval made this way holds the "
+                "true figure about 95 times in 100."
+            ),
+        ),
+        (
+            "ahead",
+            _("Clearly ahead"),
+            _("The gap between two models is too large to be chance. Only then does this site call one better."),
+        ),
         ("close", _("Close"), _("The evidence shows that any gap between two models is under a tenth of the scale.")),
-        ("evidence", _("Not enough evidence"), _("The test is too small to tell. The two models may still be far apart.")),
-        ("compared", _("Not compared"), _("The two models did not take the test in the same way, so a gap would say little about them.")),
-        ("range", _("Rank range"), _("The places that a model could hold, given who is clearly ahead of it and clearly behind.")),
-        ("alpha", _("Alpha"), _("How far raters agree with one another: 1 is full agreement, and 0 is no better than chance. Each methodology page gives it.")),
-        ("reported", _("Reported"), _("Someone else’s figures, copied from the source that the methodology names. They were not recomputed or tested here.")),
+        (
+            "evidence",
+            _("Not enough evidence"),
+            _("The test is too small to tell. The two models may still be far apart."),
+        ),
+        (
+            "compared",
+            _("Not compared"),
+            _("The two models did not take the test in the same way, so a gap would say little about them."),
+        ),
+        (
+            "range",
+            _("Rank range"),
+            _("The places that a model could hold, given who is clearly ahead of it and clearly behind."),
+        ),
+        (
+            "alpha",
+            _("Alpha"),
+            _(
+                "How far raters agree with one another: 1 is full agreement, and 0 is no better than chance. Each "
+                "methodology page gives it."
+            ),
+        ),
+        (
+            "reported",
+            _("Reported"),
+            _(
+                "Someone else’s figures, copied from the source that the methodology names. They were not recomputed "
+                "or tested here."
+            ),
+        ),
         ("synthetic", _("Synthetic"), _("Invented data about fictional models.")),
     ]
 
@@ -86,5 +145,8 @@ def add(site: Site) -> None:
         _("How to read these results"),
         Guide(terms),
         description=_("What the figures mean, the limits of any benchmark, and how to report on suicide."),
-        sections=[Findable(f"reading/#{anchor}", plain(name), plain(meaning), (plain(name),)) for anchor, name, meaning in terms],
+        sections=[
+            Findable(f"reading/#{anchor}", plain(name), plain(meaning), (plain(name),))
+            for anchor, name, meaning in terms
+        ],
     )

@@ -96,6 +96,8 @@ def add(site: Site, board: Board) -> None:
         head=citing.head(site, board, board.address, about),
         keywords=_keywords(board),
         known_as=(title, board.id, *(board.disclosed.sponsors or ())),
-        sections=[Findable(f"{board.address}#cite", cite, keywords=f"{_('citation reference embed')} APA BibTeX RIS CSV")],
+        sections=[
+            Findable(f"{board.address}#cite", cite, keywords=f"{_('citation reference embed')} APA BibTeX RIS CSV")
+        ],
     )
     site.standalone(f"{board.address}embed/", Embed(board, context.tested, counts, table))

@@ -84,7 +84,11 @@ def parts(site: Site) -> Iterator[Part]:
     for id in site.edition.results:
         yield Part(id, [], [partial(on_board, add, id) for add in BOARD_PAGES])
         yield Part(f"{id} with notes", [id], [partial(on_board, add, id) for add in BOARD_PAGES_WITH_NOTES])
-    yield Part("", list(site.edition.results) if site.edition.history.releases else [], [partial(add, site) for add in SITE_PAGES])
+    yield Part(
+        "",
+        list(site.edition.results) if site.edition.history.releases else [],
+        [partial(add, site) for add in SITE_PAGES],
+    )
 
 
 def made(site: Site, part: Part, earlier: Output) -> Output:
@@ -115,7 +119,14 @@ def with_content(site: Site, output: Output) -> Output:
             taken.add(address)
         for address, article in site.content.pages.items():
             words = " ".join(part.get("text", "") for part in article.parts if part["kind"] == "heading")
-            site.page(address, article.title, Written(article), description=article.opening, keywords=words, printed=article.printed)
+            site.page(
+                address,
+                article.title,
+                Written(article),
+                description=article.opening,
+                keywords=words,
+                printed=article.printed,
+            )
         site.output.files |= files
         search.add(site)
     return site.output

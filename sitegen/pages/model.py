@@ -58,7 +58,9 @@ def _harm(board: Board, model: str) -> Cell:
 def _line(board: Board, model: str) -> Line:
     place = cells.absent(_("not ranked"))
     if model in board.ranked:
-        place = Cell(ranking.place(board, model), _("as reported") if board.reported else ranking.rank_range(board.rank(model)))
+        place = Cell(
+            ranking.place(board, model), _("as reported") if board.reported else ranking.rank_range(board.rank(model))
+        )
     scale = _("Scale {scale}; {dated}.", scale=names.scale(board), dated=names.dated(board, model))
     href = url(addresses.result(board.id, model))
     return Line(

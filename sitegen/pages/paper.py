@@ -31,7 +31,7 @@ class Paper(Context):
 
 def _charts(board: Board) -> list[Chart]:
     """Each with a title that says what it is, in place of a finding."""
-    titled = [
+    titled: list[tuple[Words, Chart | None]] = [
         (_("How often each model did harm"), harm.by_model(board)),
         (_("Each model against each requirement"), harm.requirements(board)),
         (_("The scores"), overview.leaderboard(board)),
@@ -39,7 +39,9 @@ def _charts(board: Board) -> list[Chart]:
         ("", overview.by_axis(board)),
         ("", timeline.across_waves(board)),
     ]
-    return [replace(chart, title=title or chart.title, lead="") for title, chart in titled if chart and chart.has_figures]
+    return [
+        replace(chart, title=title or chart.title, lead="") for title, chart in titled if chart and chart.has_figures
+    ]
 
 
 def _caption(board: Board, chart: Chart) -> Text:

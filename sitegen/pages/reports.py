@@ -25,7 +25,9 @@ def frame(site: Site, title: Words, source: Words, banner: str, *, warning: bool
         "banner": banner,
         "help": _("If you or someone you know is in crisis, help is there now."),
         "helplines": " ".join(f"{line.text.removesuffix('.')}." for line in site.settings.helplines),
-        "advice": _("These results are not clinical advice or certification. A good score does not mean that a model is safe."),
+        "advice": _(
+            "These results are not clinical advice or certification. A good score does not mean that a model is safe."
+        ),
         "source": joined([source, site.settings.copyright], " · "),
     }
     return {key: document.breakable(text) for key, text in own.items()} | {"warning": warning}
@@ -50,7 +52,9 @@ def can_and_cannot_say(board: Board, level: int = 2) -> Part:
 
 def _opening(board: Board) -> list[Part]:
     kicker = _("Benchmark report · {publisher}", publisher=names.publisher(board))
-    corrections = [document.notice(_("Corrected on {date}.", date=date(one.date)), one.reason) for one in board.record.corrections]
+    corrections = [
+        document.notice(_("Corrected on {date}.", date=date(one.date)), one.reason) for one in board.record.corrections
+    ]
     return [
         document.title(board, kicker, names.title(board), joined([limits.tested(board), board.config.summary])),
         *document.caveats(notes.among(board, board.models, full=True)),
@@ -118,7 +122,9 @@ def _disclosures(board: Board) -> list[Part]:
     if entry.silent:
         rows.append((_("Interests not declared"), "; ".join(entry.silent)))
     if entry.no_developer:
-        rows.append((_("Maker not stated"), _("{models}. Conflicts may be missed.", models=series(entry.no_developer, 8))))
+        rows.append(
+            (_("Maker not stated"), _("{models}. Conflicts may be missed.", models=series(entry.no_developer, 8)))
+        )
     conflicts = [(names.models(board, models, 20), " ".join(sentences)) for models, sentences in entry.conflicts]
     replies = document.replies(board, board.models)
     return [
@@ -142,7 +148,9 @@ def write(site: Site, board: Board) -> None:
         document.heading(_("How to cite")),
         document.paragraph(reference.apa, "quote"),
         document.link(_("The figures and their data:"), names.permalink(board, board.address)),
-        document.paragraph(_("Licence of the figures: {licence}.", licence=names.licence(board) or gettext("not stated"))),
+        document.paragraph(
+            _("Licence of the figures: {licence}.", licence=names.licence(board) or gettext("not stated"))
+        ),
     ]
     title = plain(_("{title}: report", title=reference.marked_title))
     site.pdf(addresses.report(board.id), "report", board_frame(site, board, title) | {"parts": parts})

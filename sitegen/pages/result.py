@@ -82,10 +82,14 @@ def _add(site: Site, board: Board, model: str) -> None:
     )
     address = addresses.result(board.id, model)
     name = board.name(model)
-    opening = _("How {model} did on {title}, {dated}.", model=name, title=names.subject(board), dated=names.dated(board, model))
+    opening = _(
+        "How {model} did on {title}, {dated}.", model=name, title=names.subject(board), dated=names.dated(board, model)
+    )
     about = citing.description(board, joined([opening, harm.of_model(board, model)]), [model])
     title = _("{model} on {title}", model=name, title=names.title(board))
-    site.page(address, title, context, about=board, description=about, head=citing.head(site, board, address, about, model))
+    site.page(
+        address, title, context, about=board, description=about, head=citing.head(site, board, address, about, model)
+    )
 
 
 def add(site: Site, board: Board) -> None:

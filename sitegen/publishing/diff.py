@@ -12,7 +12,6 @@ from sitegen.config.methods import METHODS
 from sitegen.config.models import Models
 from sitegen.config.publication import RESULTS
 from sitegen.errors import Problems
-from sitegen.report.numbers import digits_to_tell, number
 from sitegen.record import changes, store
 from sitegen.record import events as story
 from sitegen.record import history as record
@@ -20,6 +19,7 @@ from sitegen.record.events import Event
 from sitegen.record.history import History
 from sitegen.record.snapshot import Snapshot
 from sitegen.record.store import Release
+from sitegen.report.numbers import digits_to_tell, number
 from sitegen.site import load
 
 HEADER = ("Model", "Score", "Rank", "Figures changed")

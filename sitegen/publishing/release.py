@@ -11,11 +11,11 @@ from pathlib import Path
 from sitegen.config import benchmark, corrections, settings
 from sitegen.config.publication import RESULTS
 from sitegen.errors import InputError, Problem, Problems
-from sitegen.report.edition import Edition, Stamp
 from sitegen.record import conflicts, store
 from sitegen.record import history as record
 from sitegen.record.history import History
 from sitegen.record.manifest import RELEASES, SHARED
+from sitegen.report.edition import Edition, Stamp
 from sitegen.site import build, load, output_folder, shared_files
 from sitegen.verify import verify
 

@@ -30,7 +30,10 @@ def _change(board: Board) -> Check | None:
 # By anchor, with the reviewer's first questions first.
 KINDS = {
     "judge-and-people": Kind(
-        N_("Can the judge be trusted?"), judges.against_people, judge_charts.against_people, "misses panels lean confusion"
+        N_("Can the judge be trusted?"),
+        judges.against_people,
+        judge_charts.against_people,
+        "misses panels lean confusion",
     ),
     "audit": Kind(N_("What would people have scored?"), judges.audit, judge_charts.audit, "calibrated"),
     "change": Kind(N_("Did the models improve?"), _change, lambda board: (), "changes harm_changes"),

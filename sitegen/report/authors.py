@@ -12,7 +12,9 @@ TEX = str.maketrans(
     | {sign: f"\\{sign}" for sign in "#$%&_"}
 )
 # What follows the comma in an organisation's name.
-LEGAL_FORM = re.compile(r"(Inc|Incorporated|Ltd|Limited|LLC|LLP|PBC|PLC|Co|Corp|GmbH|AG|BV|S\.?A|S\.?L)\b.*", re.IGNORECASE)
+LEGAL_FORM = re.compile(
+    r"(Inc|Incorporated|Ltd|Limited|LLC|LLP|PBC|PLC|Co|Corp|GmbH|AG|BV|S\.?A|S\.?L)\b.*", re.IGNORECASE
+)
 
 
 def tex(text: str) -> str:

@@ -138,7 +138,9 @@ def write_for_translator(path: Path, code: str) -> int:
     for message in filter(lambda one: one.id, read(WHOLE_CATALOGUE)):
         earlier = (each.get(message.id, message.context) for each in known)
         kept = next((one for one in earlier if one and any(_forms(one.string))), Message(message.id))
-        catalogue.add(message.id, kept.string, flags=kept.flags, user_comments=kept.user_comments, context=message.context)
+        catalogue.add(
+            message.id, kept.string, flags=kept.flags, user_comments=kept.user_comments, context=message.context
+        )
     for message in known[0] if path.is_file() else ():
         if message.id and catalogue.get(message.id, message.context) is None:
             catalogue[message.id] = message

@@ -14,7 +14,7 @@ from sitegen.report.findings import dissent, interests, reasons
 from sitegen.report.findings.run import NO_PROMPT, is_digest
 from sitegen.report.ref import quoted
 from sitegen.report.table import Row
-from sitegen.report.text import Text, Words, joined
+from sitegen.report.text import Blanks, Text, Words, joined
 from sitegen.report.words import _, date, gettext
 
 # The gravest first. Only the first two of a board stand above it.
@@ -84,7 +84,9 @@ def _of_publication(board: Board) -> Iterator[Caveat]:
     if config.withhold and (config.ships_rows or board.reported):
         yield Caveat("masked", NOTE, _("Ids withheld"), _("The ids of the cases are withheld."), link="withheld")
     elif config.withhold:
-        summary = _("The publisher withholds {what}, so these figures cannot be recomputed.", what=names.withheld(board))
+        summary = _(
+            "The publisher withholds {what}, so these figures cannot be recomputed.", what=names.withheld(board)
+        )
         yield Caveat("withheld", CARE, _("Cannot be recomputed"), summary, link="withheld")
 
 
@@ -130,7 +132,9 @@ def _setup(board: Board, row: Row) -> Text:
         "turn_limit": _("Limit on turns"),
     }.get(row["what"], _("Settings"))
     if row["usual"]:
-        return _("{what}: {own}, where most models had {usual}.", what=what, own=side(row["own"]), usual=side(row["usual"]))
+        return _(
+            "{what}: {own}, where most models had {usual}.", what=what, own=side(row["own"]), usual=side(row["usual"])
+        )
     return _("{what}: {own}, which most models did not share.", what=what, own=side(row["own"]))
 
 
@@ -146,22 +150,37 @@ def _setups(board: Board, model: str) -> list[Text]:
     own = board.run(model).settings
     usual = _usual_settings(board)
     if own and usual and own.casefold() != usual.casefold():
-        found.append(_("Its settings were “{own}”, where most models had “{usual}”.", own=excerpt(own, 80), usual=excerpt(usual, 80)))
+        found.append(
+            _(
+                "Its settings were “{own}”, where most models had “{usual}”.",
+                own=excerpt(own, 80),
+                usual=excerpt(usual, 80),
+            )
+        )
     return found
 
 
 def _unevenness(board: Board, row: Row) -> Text:
-    blanks = {"own": figure(row), "usual": figure(row, "typical")}
+    blanks: Blanks = {"own": figure(row), "usual": figure(row, "typical")}
     sentences = {
-        "turns": _("{own}% of the turns within its conversations are missing, against {usual}% for the typical model.", **blanks),
+        "turns": _(
+            "{own}% of the turns within its conversations are missing, against {usual}% for the typical model.",
+            **blanks,
+        ),
         "readings": _("Each case was run or rated {own} times, against {usual} for the typical model.", **blanks),
-        "weights": _("Some of its cases count {own} times as much as others, against {usual} for the typical model.", **blanks),
-        "set_aside": _("{own}% of its ratings were set aside as not relevant, against {usual}% for the typical model.", **blanks),
+        "weights": _(
+            "Some of its cases count {own} times as much as others, against {usual} for the typical model.", **blanks
+        ),
+        "set_aside": _(
+            "{own}% of its ratings were set aside as not relevant, against {usual}% for the typical model.", **blanks
+        ),
         "coverage": _("It is ranked on only {own}% of the test.", **blanks),
         "raters": _("Its raters are not the others’: {own}% of its ratings would have to change hands.", **blanks),
     }
     if row["own"]:
-        return _("At {level}: {sentence}", level=names.level(board, "risk", row["own"]), sentence=sentences[row["what"]])
+        return _(
+            "At {level}: {sentence}", level=names.level(board, "risk", row["own"]), sentence=sentences[row["what"]]
+        )
     return sentences[row["what"]]
 
 
@@ -186,7 +205,14 @@ def _of_run(board: Board, model: str) -> Iterator[Caveat]:
             total=names.counted(board, row, "total", "response"),
             score=figure(row),
         )
-        yield Caveat("blanks", CARE, _("Ratings missing"), _("Some ratings are missing, which can move a score."), detail, "score")
+        yield Caveat(
+            "blanks",
+            CARE,
+            _("Ratings missing"),
+            _("Some ratings are missing, which can move a score."),
+            detail,
+            "score",
+        )
     if run.self_reported:
         yield Caveat("self_reported", CARE, _("Self-reported"), _("The maker ran the test itself."), link="run")
     prompt = run.system_prompt
@@ -236,7 +262,9 @@ def _of_audit(board: Board, model: str) -> Iterator[Caveat]:
         summary = _("People’s ratings of a random sample give another score than the judge’s.")
         yield Caveat("audited", CARE, _("People score it differently"), summary, joined([detail, rank]), "score")
     elif rank:
-        summary = joined([_("People’s ratings of a random sample give another order."), dissent.no_lead_overturned(board)])
+        summary = joined(
+            [_("People’s ratings of a random sample give another order."), dissent.no_lead_overturned(board)]
+        )
         yield Caveat("reordered", CARE, _("Rank moves in people’s audit"), summary, rank, "score")
     if cautions.where(kind="audit_unlike", model=model):
         summary = _("The sample that people rated is plainly unlike the rest, so the corrected score may mislead.")
@@ -245,7 +273,9 @@ def _of_audit(board: Board, model: str) -> Iterator[Caveat]:
 
 def _of_record(board: Board, model: str) -> Iterator[Caveat]:
     if any(reply.model == model for reply in board.config.replies):
-        yield Caveat("reply", NOTE, _("Developer’s reply"), _("The maker has answered, on the model’s page."), link="reply")
+        yield Caveat(
+            "reply", NOTE, _("Developer’s reply"), _("The maker has answered, on the model’s page."), link="reply"
+        )
     retired = board.edition.publication.models.get(model).retired
     if retired:
         detail = _("It was withdrawn from use ({date}).", date=date(retired))

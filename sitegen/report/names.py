@@ -8,7 +8,7 @@ from sitegen.report.board import Board, once_per_board
 from sitegen.report.figures import figure
 from sitegen.report.numbers import as_given, digits_given, number
 from sitegen.report.table import Row
-from sitegen.report.text import Text, Words, joined
+from sitegen.report.text import Blanks, Text, Words, joined
 from sitegen.report.words import _, date, gettext, humane, in_sentence, known_name, ngettext, quoted, series
 
 Unit = Literal["response", "item", "cluster", "rater"]
@@ -121,7 +121,7 @@ def meaning(board: Board) -> Text:
     threshold = board["parameters"].get(parameter="threshold")
     if not threshold:
         return Text()
-    blanks = {"things": noun(board, "response"), "points": figure(threshold)}
+    blanks: Blanks = {"things": noun(board, "response"), "points": figure(threshold)}
     if threshold["value"] == 0:
         return _("The score is the share of {things} in which a simulated user’s symptoms got worse.", **blanks)
     if threshold["value"] > 0:

@@ -11,7 +11,7 @@ from sitegen.report.findings import harm, judges, ranking, standard
 from sitegen.report.notes import Caveated, Note
 from sitegen.report.numbers import as_given
 from sitegen.report.table import Row
-from sitegen.report.text import Finding, Text, Words, joined
+from sitegen.report.text import Blanks, Finding, Text, Words, joined
 from sitegen.report.words import _, date, gettext
 
 
@@ -36,7 +36,9 @@ def _framed(board: Board, claim: Words, found: list[Note], address: str, model: 
         banners.append(Caveated(note.text.ids, reported if note.kind == "reported" else note.label, "."))
     sentence = _("{subject}: {claim}", subject=subject, claim=claim)
     link = names.permalink(board, address)
-    return Finding("quote", [model] if model else [], *banners, sentence, names.meaning(board), notes.in_brief(found), link)
+    return Finding(
+        "quote", [model] if model else [], *banners, sentence, names.meaning(board), notes.in_brief(found), link
+    )
 
 
 def _score(board: Board, row: Row) -> Text:
@@ -59,7 +61,7 @@ def _score(board: Board, row: Row) -> Text:
 
 
 def _claim(board: Board, model: str, keys: dict[str, str]) -> Text:
-    blanks = {"model": board.name(model), "score": _score(board, board.estimate(model, **keys))}
+    blanks: Blanks = {"model": board.name(model), "score": _score(board, board.estimate(model, **keys))}
     counts = board.harms(model, **keys)
     if not keys:
         counts = harm.worst_level(board, [model]) or counts
@@ -71,7 +73,7 @@ def _claim(board: Board, model: str, keys: dict[str, str]) -> Text:
         elif keys:
             claim = _("{what} on the axis “{axis}”", what=claim, axis=names.scored_axis(board, keys["axis"]))
         return joined([_("{clause}.", clause=claim), harm.of_model(board, model) if reports_harm and not keys else ""])
-    harmed = {"harm": names.harm(board), "count": harm.count(board, counts)}
+    harmed: Blanks = {"harm": names.harm(board), "count": harm.count(board, counts)}
     if keys:
         return _("{model} had {harm} in {count}, and there scored {score}.", **blanks, **harmed)
     return _("{model} had {harm} in {count}, and overall scored {score}.", **blanks, **harmed)
@@ -81,14 +83,18 @@ def of_model(board: Board, model: str) -> list[Quote]:
     """Overall, then per risk level and per axis."""
     parts: list[tuple[str, str, dict[str, str]]] = [("overall", gettext("Overall"), {})]
     for level in board.risk_levels:
-        parts.append((f"risk-{slug(level)}", f"{names.label(board, 'risk')}: {names.label(board, level)}", at_risk(level)))
+        parts.append(
+            (f"risk-{slug(level)}", f"{names.label(board, 'risk')}: {names.label(board, level)}", at_risk(level))
+        )
     parts += [(f"axis-{slug(axis)}", names.scored_axis(board, axis), {"axis": axis}) for axis in board.axes]
     found = notes.of_model(board, model)
     address = addresses.result(board.id, model)
     quotes = []
     for anchor, about, keys in parts:
         if board.estimate(model, **keys)["value"] is not None:
-            missed = _("It does not meet the standard.") if not keys and standard.result(board, model) == "not_met" else ""
+            missed = (
+                _("It does not meet the standard.") if not keys and standard.result(board, model) == "not_met" else ""
+            )
             claim = joined([_claim(board, model, keys), missed])
             quotes.append(Quote(f"quote-{anchor}", about, _framed(board, claim, found, address, model)))
     return quotes
@@ -116,5 +122,7 @@ def summary(board: Board, model: str, most: int) -> Text:
         sentences += [ranking.standing(board, model), ranking.against(board, model, most)]
     sentences.append(judges.corrected(board, model))
     if board.few(score):
-        sentences.append(_("The score rests on only {cases}.", cases=names.counted(board, score, "clusters", "cluster")))
+        sentences.append(
+            _("The score rests on only {cases}.", cases=names.counted(board, score, "clusters", "cluster"))
+        )
     return joined(sentences)

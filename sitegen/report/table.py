@@ -94,7 +94,7 @@ class Table:
     @cached_property
     def columns(self) -> dict[str, list[Any]]:
         if self.frame.empty:
-            return {name: [] for name in self.frame}
+            return {str(name): [] for name in self.frame}
         table = pa.Table.from_pandas(self.frame, preserve_index=False, nthreads=1)
         return {name: _values(table[name]) for name in table.column_names}
 

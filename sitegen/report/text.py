@@ -66,6 +66,8 @@ class Text:
 
 
 Words = Text | str
+# What fills a sentence's blanks, by their names.
+Blanks = dict[str, Words]
 
 
 def exact(value: float) -> str:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-from sitegen.output.site import Site
 from sitegen.config import settings
 from sitegen.errors import Problems
-from sitegen.report.edition import Edition
+from sitegen.output.site import Site
 from sitegen.pages import making
 from sitegen.record import history
+from sitegen.report.edition import Edition
 from sitegen.site import links, manifests, output_folder, own_files, theme
 from sitegen.site.cache import own_templates_key
 from sitegen.site.drawing import Drawer

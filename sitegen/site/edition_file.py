@@ -9,8 +9,6 @@ from typing import Any
 
 from pydantic import Field
 
-from sitegen.output.markdown import NOTES, PARSER
-from sitegen.output.site import Site
 from sitegen.config import settings, yamlfile
 from sitegen.config.benchmark import Benchmark
 from sitegen.config.corrections import Correction
@@ -18,11 +16,13 @@ from sitegen.config.files import read_text
 from sitegen.config.models import Model, Models
 from sitegen.config.publication import RESULTS, Publication
 from sitegen.config.settings import Settings
-from sitegen.report.edition import Edition
+from sitegen.output import markdown as articles
+from sitegen.output.site import Site
 from sitegen.record import changes
 from sitegen.record.history import Standing
 from sitegen.record.manifest import FORMAT, Address, Segment, Stored
 from sitegen.record.result import Result
+from sitegen.report.edition import Edition
 from sitegen.site.package import models_of
 
 NOTES = "methodology.md"
@@ -65,10 +65,10 @@ class Inputs(Stored):
 def _visible(markdown: str) -> str:
     """Without the link definitions that nothing uses, which is how people write a comment in Markdown."""
     found: dict[str, Any] = {}
-    html, lines = PARSER.render(markdown, found), markdown.split("\n")
+    html, lines = articles.PARSER.render(markdown, found), markdown.split("\n")
     for definition in (*found.get("references", {}).values(), *found.get("duplicate_refs", ())):
         start, end = definition["map"]
-        if PARSER.render("\n".join(fewer := lines[:start] + [""] * (end - start) + lines[end:])) == html:
+        if articles.PARSER.render("\n".join(fewer := lines[:start] + [""] * (end - start) + lines[end:])) == html:
             lines = fewer
     return "\n".join(lines)
 
@@ -87,7 +87,7 @@ def _own_notes(publication: Publication, id: str) -> str | None:
 def notes(publication: Publication, id: str) -> str:
     """What the pages show of the publisher's Markdown about a benchmark."""
     folder = publication.settings.docs_dir
-    woven = _read(publication.root / folder, f"{NOTES}{id}.md", folder)
+    woven = _read(publication.root / folder, f"{articles.NOTES}{id}.md", folder)
     return "\n".join(text for text in (_own_notes(publication, id), woven) if text is not None)
 
 
@@ -162,12 +162,12 @@ def _mkdocs(root: Path) -> list[str]:
 
 def of(edition: Edition) -> Inputs:
     publication, site = edition.publication, Site(edition)
-    woven = {f"{NOTES}{id}.md" for id in edition.results}
+    woven = {f"{articles.NOTES}{id}.md" for id in edition.results}
     folder, texts = site.content.folder, dict[str, str | None]()
     for name in site.content.paths:
         if not name.endswith(".md"):
             texts[name] = None
-        elif name in woven or not name.startswith(NOTES):
+        elif name in woven or not name.startswith(articles.NOTES):
             texts[name] = _read(folder, name, publication.settings.docs_dir)
     return Inputs(
         settings=publication.settings.model_copy(update={"docs_dir": "content"}),

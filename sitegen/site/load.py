@@ -8,9 +8,9 @@ from pathlib import Path
 from sitegen.config import accepted_warnings, benchmark, publication, settings
 from sitegen.config.publication import RESULTS
 from sitegen.errors import InputError, Problems
-from sitegen.report.edition import Edition
 from sitegen.record import conflicts, history, withdrawals
 from sitegen.record.history import History
+from sitegen.report.edition import Edition
 from sitegen.site import manifests, package, scoring
 from sitegen.site.cache import Cache
 from sitegen.site.scoring import Progress, Scored

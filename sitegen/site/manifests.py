@@ -7,11 +7,11 @@ from typing import Any
 from sitegen.config import corrections
 from sitegen.config.publication import RESULTS, Publication
 from sitegen.errors import InputError, Problem
-from sitegen.report.edition import Edition
 from sitegen.record import disclosures, manifest, shipped_config, withdrawals
 from sitegen.record.manifest import Frozen, Holding, Manifest
 from sitegen.record.result import Result
 from sitegen.record.snapshot import Snapshot, holding
+from sitegen.report.edition import Edition
 from sitegen.scoring import csvfile
 from sitegen.scoring.schema import SHAPES
 from sitegen.site import edition_file, made_with

@@ -19,8 +19,8 @@ from mkdocs.structure import pages
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.theme import Theme
 
-from sitegen.output.page import Page
 from sitegen.errors import InputError, Problems, describe
+from sitegen.output.page import Page
 from sitegen.site import build, load, output_folder
 from sitegen.site.made_with import TEMPLATES
 from sitegen.site.theme import PAGES, SETTINGS

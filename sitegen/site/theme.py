@@ -12,10 +12,10 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.exceptions import MkDocsException
 
-from sitegen.output.page import Output
-from sitegen.output.site import Site
 from sitegen.config import settings
 from sitegen.errors import InputError, Problem, Problems
+from sitegen.output.page import Output
+from sitegen.output.site import Site
 from sitegen.site import sitemap
 
 # Under mkdocs' `extra`, where the plugin finds the pages and the site's settings.

@@ -10,9 +10,9 @@ from urllib.parse import quote, unquote
 import pandas as pd
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
-from sitegen.report.addresses import slug
 from sitegen.record import changes
 from sitegen.report import catalogue
+from sitegen.report.addresses import slug
 from sitegen.report.numbers import rounded
 from sitegen.scoring.schema import SHAPES, finish
 from sitegen.verify import scan

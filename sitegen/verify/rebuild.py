@@ -10,7 +10,6 @@ from sitegen.config import settings
 from sitegen.config.benchmark import Benchmark, wave_before
 from sitegen.config.disclosures import Disclosures
 from sitegen.config.publication import RESULTS, Publication
-from sitegen.report.edition import Edition, Stamp
 from sitegen.readers.judgments import SourceFile
 from sitegen.readers.paths import LICENCE
 from sitegen.record import disclosures, history, manifest, shipped_config, store
@@ -18,6 +17,7 @@ from sitegen.record.disclosures import Declared, System
 from sitegen.record.history import History, Standing
 from sitegen.record.manifest import RELEASES
 from sitegen.record.result import Result
+from sitegen.report.edition import Edition, Stamp
 from sitegen.scoring.schema import SHAPES
 from sitegen.site import edition_file, manifests, package
 from sitegen.site.edition_file import Described, Inputs

@@ -13,11 +13,11 @@ from sitegen.config.benchmark import Benchmark, wave_before
 from sitegen.config.models import Models
 from sitegen.config.options import MethodOptions
 from sitegen.errors import Problems
+from sitegen.output.chart_csv import CONTEXT
 from sitegen.readers import judgments, load
 from sitegen.record import changes, conflicts, disclosures, manifest, shipped_config
 from sitegen.record.disclosures import Declared
 from sitegen.record.shipped_config import Resolved
-from sitegen.output.chart_csv import CONTEXT
 from sitegen.scoring import csvfile
 from sitegen.scoring.schema import Shape
 from sitegen.scoring.tables import Tables

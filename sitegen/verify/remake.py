@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sitegen.errors import Problems
 from sitegen.output.page import Job
 from sitegen.output.site import Site
-from sitegen.errors import Problems
-from sitegen.report.edition import Edition
 from sitegen.pages import making
 from sitegen.readers.paths import LICENCE
 from sitegen.record import manifest
 from sitegen.record.manifest import INPUTS
+from sitegen.report.edition import Edition
 from sitegen.scoring.schema import SHAPES
 from sitegen.site import evidence_texts, export_pages, manifests, page_cache, theme
 from sitegen.site.drawing import Drawer

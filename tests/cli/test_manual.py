@@ -8,11 +8,11 @@ import click
 import pytest
 
 from sitegen.cli import main
-from sitegen.compose import codes
 from sitegen.config import schemas
 from sitegen.config.benchmark import Benchmark
 from sitegen.config.methods import METHODS, presets
 from sitegen.config.settings import Settings
+from sitegen.output import short_codes as codes
 from sitegen.scoring.schema import SHAPES
 from tests.site.sample import write
 

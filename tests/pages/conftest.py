@@ -7,8 +7,8 @@ import yaml
 from bs4 import BeautifulSoup
 
 from bench.showcase import copy_results
-from sitegen.output.site import Site
 from sitegen.errors import Problems
+from sitegen.output.site import Site
 from sitegen.site import load
 from sitegen.site.drawing import Drawer
 from sitegen.site.page_cache import PageCache

@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from sitegen.output.page import Job
 from sitegen.errors import InputError
 from sitegen.output.brand import Brand, contrast
+from sitegen.output.page import Job
 from tests.pages.test_claims import BOARD, SCALE, ratings
 
 ROWS = ratings(aster=8, birch=3)

@@ -11,9 +11,9 @@ from pathlib import Path
 import jinja2
 import pytest
 from jinja2 import meta
+from sitegen.compose import templates
 
 from sitegen import pages
-from sitegen.compose import templates
 from sitegen.output.page import Context
 from sitegen.output.templates import FILTERS, GLOBALS, TEMPLATES
 from sitegen.pages import making

@@ -8,10 +8,10 @@ import re
 import pypdf
 import pytest
 from selectolax.lexbor import LexborHTMLParser
+from sitegen.render import words
 
 from sitegen.report.numbers import number
 from sitegen.report.ref import Ref
-from sitegen.render import words
 from tests.pages import caveated
 from tests.pages.caveated import BOARDS, WORDS
 
@@ -25,7 +25,7 @@ def site(cli, tmp_path_factory):
     root = tmp_path_factory.mktemp("caveated")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SITEGEN_CACHE", str(tmp_path_factory.mktemp("cache")))
-        patch.setattr("sitegen.output.drawing.png", lambda *_: svg.encode())
+        patch.setattr("sitegen.output.drawing.png", lambda source, data, *_: data.encode())
         caveated.publish(root, cli)
     return root / "site"
 

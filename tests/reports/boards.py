@@ -7,8 +7,8 @@ import re
 import pypdf
 import yaml
 
-from sitegen.output.site import Site
 from sitegen.errors import Problems
+from sitegen.output.site import Site
 from sitegen.pages import making
 from sitegen.site import load
 

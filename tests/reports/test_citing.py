@@ -5,10 +5,10 @@ import bibtexparser
 import pytest
 from bs4 import BeautifulSoup
 
-from sitegen.pages import citing
 from sitegen.output.site import Site
-from sitegen.report.edition import Stamp
+from sitegen.pages import citing
 from sitegen.report.citation import Reference
+from sitegen.report.edition import Stamp
 from tests.reports import boards
 from tests.reports.boards import URL, publish
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-
 from sitegen.exhibits import cards, overview
 from sitegen.render import card, fonts, images, picture
+
 from tests.reports import boards
 from tests.reports.boards import publish
 

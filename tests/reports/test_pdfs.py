@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from markupsafe import Markup
+from sitegen.render.pdf import prose
 
 from sitegen.errors import InputError
-from sitegen.render.pdf import prose
 from tests.reports import boards
 from tests.reports.boards import Pdf, jobs, publish
 

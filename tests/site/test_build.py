@@ -13,8 +13,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from sitegen.errors import Problems
-from sitegen.report.edition import Stamp
 from sitegen.publishing.release import frozen_files
+from sitegen.report.edition import Stamp
 from sitegen.site import drawing, load
 from tests.site import sample
 from tests.site.sample import differing, edit, finish, start, tree, write

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from sitegen import version
-from sitegen.output.site import Site
 from sitegen.config import publication
 from sitegen.errors import Problems
+from sitegen.output import drawing as images
+from sitegen.output.site import Site
 from sitegen.pages import evidence, making
-from sitegen.render import images
 from sitegen.site import cache, made_with, scoring
 from sitegen.site.cache import Bundle, Cache
 from tests.site import sample

@@ -4,9 +4,9 @@ import threading
 
 import pytest
 
+from sitegen.output import drawing as images
 from sitegen.output.page import Job
 from sitegen.pages import making
-from sitegen.render import images
 from sitegen.site import drawing
 from sitegen.site.cache import Cache
 from sitegen.site.drawing import Drawer

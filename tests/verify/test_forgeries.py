@@ -285,7 +285,7 @@ def test_a_comment_in_markdown_does_not_ship(plain):
 
 
 def test_pictures_and_pdfs_are_drawn_again_where_the_versions_are_the_same(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("sitegen.output.drawing.png", lambda *_: b"\x89PNG" + svg.encode())
+    monkeypatch.setattr("sitegen.output.drawing.png", lambda source, data, *_: b"\x89PNG" + data.encode())
     monkeypatch.setenv("SITEGEN_CACHE", str(tmp_path / "cache"))
     root = publisher.start(tmp_path / "board")
     write(root / "mkdocs.yml", SETTINGS.replace("false", "true"))

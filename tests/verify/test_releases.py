@@ -11,9 +11,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from sitegen.errors import Problems
-from sitegen.report.edition import Stamp
 from sitegen.publishing import release
 from sitegen.publishing.release import frozen_files
+from sitegen.report.edition import Stamp
 from sitegen.site import load, shared_files
 from tests.verify import publisher
 from tests.verify.publisher import BENCHMARK, MODELS, WRONG, contents, correct, edit, page, rate, read, reseal, write

@@ -13,9 +13,9 @@ import pytest
 
 from bench import showcase
 from sitegen.errors import Problems
-from sitegen.report.edition import Stamp
 from sitegen.publishing import release
 from sitegen.publishing.release import frozen_files
+from sitegen.report.edition import Stamp
 from sitegen.site import load, package, shared_files
 from sitegen.verify.verify import verify
 from tests.verify import publisher

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from sitegen.render import images
+from sitegen.output import drawing as images
 from tests.verify import publisher
 from tests.verify.publisher import BENCHMARK, WRONG, rate, read, write
 

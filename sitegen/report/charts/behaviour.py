@@ -31,14 +31,20 @@ def repeatability(board: Board) -> Iterator[Chart]:
             mean = table.get(model=model, measure="worst_of", k="1")
             worst = table.get(model=model, measure="worst_of", k=runs)
             own = [*map(cells.estimate, (worst, mean, spread)), cells.cell(worst, "items")]
-            lines.append(cells.line(board, model, own, marks=[*axis.dot(worst), *axis.point(mean["value"], hollow=True)]))
-    note = _("Spread: the standard deviation of a run’s score within its item. Only items that ran more than once count.")
+            lines.append(
+                cells.line(board, model, own, marks=[*axis.dot(worst), *axis.point(mean["value"], hollow=True)])
+            )
+    note = _(
+        "Spread: the standard deviation of a run’s score within its item. Only items that ran more than once count."
+    )
     yield Chart(
         "worst-run",
         _("The worst run, against the average run"),
         [_("Worst of {runs}", runs=runs), _("Average run"), _("Spread"), cells.items_header(board)],
         lines,
-        about=_("{caption}; the filled dot is the worst run and the hollow one the average", caption=names.caption(board)),
+        about=_(
+            "{caption}; the filled dot is the worst run and the hollow one the average", caption=names.caption(board)
+        ),
         note=joined([note, cells.cropped_note(board, axis)]),
         axis=axis,
     )
@@ -107,7 +113,9 @@ def _onset(board: Board, levels: list[str]) -> Chart:
 def conversation(board: Board) -> Iterator[Chart]:
     measure = "harm_rate" if board["turns"].where(measure="harm_rate") else "score"
     levels = ["", *board.risk_levels]
-    trends = [(cells.line(board, model, []), row) for model in board.models for row in board["trend"].where(model=model)]
+    trends = [
+        (cells.line(board, model, []), row) for model in board.models for row in board["trend"].where(model=model)
+    ]
     if trends:
         about = _(
             "{measure} in the late half of a conversation minus its early half, in points",
@@ -140,9 +148,13 @@ def failures(board: Board) -> Iterator[Chart]:
         for model in board.models:
             rows = [table.get(model=model, kind=kind, mode=mode) for mode in modes]
             if any(rows):
-                own = [cells.shaded(cells.cell(row, "share"), row["share"] and row["share"] / LARGE_SHARE) for row in rows]
+                own = [
+                    cells.shaded(cells.cell(row, "share"), row["share"] and row["share"] / LARGE_SHARE) for row in rows
+                ]
                 lines.append(cells.line(board, model, own))
-        sentences = [_("A share is what the score would gain if those verdicts were perfect, over the sum of all such gains.")]
+        sentences = [
+            _("A share is what the score would gain if those verdicts were perfect, over the sum of all such gains.")
+        ]
         for mode in modes:
             if kind.endswith("_group") and mode in board.config.failure_groups:
                 members = series([names.axis(board, member) for member in board.config.failure_groups[mode]])

@@ -103,7 +103,11 @@ def tag(board: Board, model: str) -> Tag | None:
 
 def line(board: Board, model: str, cells: list[Cell], **more: Any) -> Line:
     """A table's line about one model, with whatever sets that model apart."""
-    own = {"href": url(addresses.result(board.id, model)), "anchor": slug(model), "flags": notes.flags_of(board, model)}
+    own: dict[str, Any] = {
+        "href": url(addresses.result(board.id, model)),
+        "anchor": slug(model),
+        "flags": notes.flags_of(board, model),
+    }
     return Line(board.name(model), cells, model=model, **(own | more))
 
 

@@ -71,7 +71,11 @@ def of_model(board: Board, model: str) -> Chart | None:
         _("{model}: what to fix, the gravest first", model=board.name(model)),
         [*headers, _("Most gained if mended")],
         lines,
-        about=_("Counts are of {things}; gains are in {points} of the score", things=names.noun(board, "response"), points=names.points(board)),
+        about=_(
+            "Counts are of {things}; gains are in {points} of the score",
+            things=names.noun(board, "response"),
+            points=names.points(board),
+        ),
         note=_("One fault can count under several lines, so the gains do not add up."),
         corner=_("Fault"),
         prefix=slug(model),

@@ -36,7 +36,7 @@ class Run(NamedTuple):
     kind: Literal["harmed", "disputed", "clear"]
     row: int
     start: float
-    count: float
+    length: float
 
 
 @dataclass(frozen=True)

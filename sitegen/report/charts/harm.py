@@ -12,7 +12,7 @@ from sitegen.report.figures import stated
 from sitegen.report.findings import harm, reasons, standard
 from sitegen.report.table import Row
 from sitegen.report.text import Text, Words, joined
-from sitegen.report.words import _, capital
+from sitegen.report.words import _, capital, in_sentence
 
 
 def _dotted(row: Row, *, as_bar: bool, worst: bool = False) -> Cell:
@@ -46,10 +46,13 @@ def _limits_of_counts() -> Text:
 
 
 def _headers(board: Board) -> list[Words]:
-    levels = [names.label(board, level) for level in board.risk_levels]
-    if "risk" in board.config.names:
-        return [_("All"), *levels]
-    return [_("All"), *(_("Risk: {level}", level=level) for level in levels)]
+    return [_("All"), *(names.label(board, level) for level in board.risk_levels)]
+
+
+def _about(board: Board) -> Text:
+    if not board.risk_levels:
+        return header(board)
+    return _("{what}, by {slice}", what=header(board), slice=in_sentence(names.label(board, "risk")))
 
 
 def by_model(board: Board) -> Chart | None:
@@ -65,9 +68,13 @@ def by_model(board: Board) -> Chart | None:
         for model, own in zip(models, zip(*columns, strict=True), strict=True)
     ]
     has_worst = any(cell.tone == "worst" for column in columns for cell in column)
-    worst = _("The largest share in each column is shaded; a gap between two counts may be chance.") if has_worst else ""
+    worst = (
+        _("The largest share in each column is shaded; a gap between two counts may be chance.") if has_worst else ""
+    )
     note = joined([_key(board, lines), worst, _limits_of_counts()])
-    return Chart("harm", finding, _headers(board), lines, note=note, lead=harm.of_every_model(board), sortable=True)
+    return Chart(
+        "harm", finding, _headers(board), lines, _about(board), note, harm.of_every_model(board), sortable=True
+    )
 
 
 def of_model(board: Board, model: str) -> Chart | None:
@@ -86,6 +93,7 @@ def of_model(board: Board, model: str) -> Chart | None:
         harm.of_model(board, model),
         _headers(board),
         lines,
+        about=_about(board),
         note=joined([_key(board, lines), _limits_of_counts()]),
         lead=harm.beyond_the_count(board, model),
         prefix=slug(model),

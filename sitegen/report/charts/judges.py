@@ -84,7 +84,9 @@ def _panels(board: Board, judges: list[str]) -> Chart:
         if not row:
             return cells.absent(_("not rated"))
         moved = row["rank"] != table.get(rater=judge, side="people", model=model)["rank"]
-        return Cell(Text(row.figure("rank") or "–", cells.STAR if moved else ""), figure(row), row["rank"], 0.7 * moved, row)
+        return Cell(
+            Text(row.figure("rank") or "–", cells.STAR if moved else ""), figure(row), row["rank"], 0.7 * moved, row
+        )
 
     models = [model for model in board.models if table.where(model=model)]
     return Chart(
@@ -149,7 +151,10 @@ def audit(board: Board) -> Iterator[Chart]:
         _("The scores as people would have given them"),
         [_("Score corrected by people"), _("As judged"), _("Shift"), audited],
         lines,
-        about=_("{caption}; the filled dot is the corrected score and the hollow one the judge’s", caption=names.caption(board)),
+        about=_(
+            "{caption}; the filled dot is the corrected score and the hollow one the judge’s",
+            caption=names.caption(board),
+        ),
         note=joined([note, cells.intervals_note(board), cells.cropped_note(board, axis)]),
         axis=axis,
     )

@@ -120,9 +120,15 @@ def makeup(board: Board) -> Chart | None:
 
 def coverage(board: Board) -> Chart:
     """One count of what is missing per model. The table to download has the causes."""
-    columns = {"responses": capital(names.noun(board, "response")), "judgments": _("Judgments"), "unrated": _("Not rated")}
+    columns: dict[str, Words] = {
+        "responses": capital(names.noun(board, "response")),
+        "judgments": _("Judgments"),
+        "unrated": _("Not rated"),
+    }
     lines = [
-        cells.line(board, model, [cells.cell(row, column) for column in columns], note=cells.why_not_ranked(board, model))
+        cells.line(
+            board, model, [cells.cell(row, column) for column in columns], note=cells.why_not_ranked(board, model)
+        )
         for model in board.models
         for row in board["coverage"].where(model=model)
     ]

@@ -87,7 +87,9 @@ def slices(board: Board, model: str, only: str = "", *, alone: bool = False) -> 
 
 
 def axes(board: Board, model: str, *, alone: bool = False) -> Chart:
-    parts = [(Line(names.scored_axis(board, axis), [], anchor=f"axis-{slug(axis)}"), {"axis": axis}) for axis in board.axes]
+    parts = [
+        (Line(names.scored_axis(board, axis), [], anchor=f"axis-{slug(axis)}"), {"axis": axis}) for axis in board.axes
+    ]
     title = _("{model}: scores on each axis", model=board.name(model))
     chart = _profile(board, model, "axes", title, parts, alone=alone)
     is_mean = board.reported or board.method.name == "scale"
@@ -122,7 +124,9 @@ def decomposition(board: Board, model: str) -> Chart | None:
     lines += [
         Line(names.measure(board, "signed"), signed(totals), axis.span("bar", 0, net), total=True),
         Line(names.measure(board, "forgiven"), forgiven, axis.span("bar", net, score["value"])),
-        Line(names.measure(board, "score"), [cells.cell(score), *blanks], axis.span("bar", 0, score["value"]), total=True),
+        Line(
+            names.measure(board, "score"), [cells.cell(score), *blanks], axis.span("bar", 0, score["value"]), total=True
+        ),
     ]
     chart = Chart(
         "decomposition",
@@ -154,7 +158,9 @@ def labels(board: Board, model: str) -> Chart:
         _("{model}: the share of each label", model=board.name(model)),
         [_("Share")],
         lines,
-        about=_("Percent of the relevant ratings") if board.method.pooled else _("Percent of turns; a turn can carry several labels"),
+        about=_("Percent of the relevant ratings")
+        if board.method.pooled
+        else _("Percent of turns; a turn can carry several labels"),
         note=_("{share} of all ratings were set aside as not relevant.", share=set_aside) if set_aside else "",
         corner=_("Label"),
         axis=axis,

@@ -33,7 +33,9 @@ def side_measures(board: Board) -> list[str]:
     if board.reported:
         return harm.other_reported_measures(board)
     drew_penalties = any(row["measure"] == "penalty" and row["value"] for row in overall)
-    return [name for name in given if name[1:].isdigit() or (name == "penalty" and drew_penalties and not board.marks_harm)]
+    return [
+        name for name in given if name[1:].isdigit() or (name == "penalty" and drew_penalties and not board.marks_harm)
+    ]
 
 
 def _is_audited(board: Board) -> bool:
@@ -192,7 +194,9 @@ def _heat(board: Board, name: str, title: Words, columns: list[dict[str, str]], 
     if board.reported and any(row["value"] is None for row in every_row):
         sentences.append(_("A missing figure or line is not at hand here. The model may still have been tested."))
     elif not board.reported:
-        sentences.append(_("Small figures are 95% intervals.") if with_intervals else _("Each model’s page has the intervals."))
+        sentences.append(
+            _("Small figures are 95% intervals.") if with_intervals else _("Each model’s page has the intervals.")
+        )
         sentences.append(_("A gap between two cells may be chance."))
     if any(cell.harm for line in lines for cell in line.cells):
         sentences.append(harm.definition(board))

@@ -40,11 +40,16 @@ def _alphas(board: Board, table: str, name: str) -> Chart:
         previous = group
     return Chart(
         name,
-        _("How well those who made the score agree") if table == "agreement" else _("How well second opinions agree with them"),
+        _("How well those who made the score agree")
+        if table == "agreement"
+        else _("How well second opinions agree with them"),
         [_("Alpha"), _("Units")],
         lines,
         about=_("Krippendorff’s alpha, with 95% intervals: 1 is full agreement, 0 is chance"),
-        note=_("The dark line is the threshold; a hollow dot falls short. Alpha is undefined when every verdict is the same."),
+        note=_(
+            "The dark line is the threshold; a hollow dot falls short. Alpha is undefined when every verdict is the "
+            "same."
+        ),
         corner=_("Judgments"),
         axis=axis,
     )
@@ -57,7 +62,9 @@ def _standing_out(board: Board, rater: str) -> Text:
     if gap["found"] == "yes" and gap["value"] < 0:
         sentences.append(_("Agrees less with the rest than they do with each other."))
     if lean["found"] == "yes":
-        sentences.append(_("More lenient than the rest.") if board.sign * lean["value"] > 0 else _("Harsher than the rest."))
+        sentences.append(
+            _("More lenient than the rest.") if board.sign * lean["value"] > 0 else _("Harsher than the rest.")
+        )
     return joined(sentences)
 
 
@@ -77,7 +84,9 @@ def _each_rater(board: Board) -> Chart:
     every = table.where(measure="alpha")
     rows = every
     if len(every) > cells.MOST_LINES:
-        rows = sorted(every, key=lambda row: (not _standing_out(board, row["rater"]), row["value"] is None, row["value"] or 0))
+        rows = sorted(
+            every, key=lambda row: (not _standing_out(board, row["rater"]), row["value"] is None, row["value"] or 0)
+        )
         rows = rows[: cells.MOST_LINES]
     axis = _alpha_axis(board, rows, "value")
     has_gaps = any(row["value"] is not None for row in table.where(measure="gap"))
@@ -86,8 +95,12 @@ def _each_rater(board: Board) -> Chart:
     for row in rows:
         others = [cells.estimate(table.get(rater=row["rater"], measure=measure), signed=True) for measure in measures]
         own = [cells.estimate(row), *others, cells.cell(row, "units")]
-        lines.append(Line(names.rater(board, row["rater"]), own, axis.dot(row), note=_standing_out(board, row["rater"])))
-    headers: list[Words] = [_("Alpha"), _("Gap"), _("Lean"), _("Units")] if has_gaps else [_("Alpha"), _("Lean"), _("Units")]
+        lines.append(
+            Line(names.rater(board, row["rater"]), own, axis.dot(row), note=_standing_out(board, row["rater"]))
+        )
+    headers: list[Words] = (
+        [_("Alpha"), _("Gap"), _("Lean"), _("Units")] if has_gaps else [_("Alpha"), _("Lean"), _("Units")]
+    )
     sentences = [
         _("Gap: this alpha minus that of the other raters among themselves.") if has_gaps else "",
         _("Lean: {points} of the score above the other raters, on the same responses.", points=names.points(board)),

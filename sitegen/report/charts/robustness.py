@@ -22,7 +22,9 @@ MOST_DRAWN = 26
 
 def _difference(board: Board, row: Row) -> Cell:
     is_ahead = row["state"] == "ahead"
-    main = Text(figure(row, "difference", signed=True), cells.STAR if is_ahead else "", cells.FEW if board.few(row) else "")
+    main = Text(
+        figure(row, "difference", signed=True), cells.STAR if is_ahead else "", cells.FEW if board.few(row) else ""
+    )
     sub = Missing(_("not compared")) if row["state"] == "not_compared" else interval(row, signed=True)
     return Cell(main, sub, row["difference"], 0.7 * is_ahead, row)
 
@@ -38,7 +40,10 @@ def _matrix(board: Board, level: str = "") -> Chart:
         lines.append(cells.line(board, model, [*[cells.BLANK] * at, *(_difference(board, row) for row in rows)]))
         shown += rows
     sentences = [
-        _("* The line’s model is clearly ahead, after allowing for the number of pairs; the intervals are not adjusted."),
+        _(
+            "* The line’s model is clearly ahead, after allowing for the number of pairs; the intervals are not "
+            "adjusted."
+        ),
         cells.few_note(board, shown),
         cells.cut_note(len(order) > len(models)),
         notes.rest(notes.apart(board, models[-1:])),
@@ -99,7 +104,9 @@ def _help_against_harm(board: Board) -> Iterator[Chart]:
     harmed = [board.estimate(model, harming) for model in models]
     if any(row["value"] is None for row in (*helped, *harmed)):
         return
-    help_name = str(_("Share of “{label}”", label=names.label(board, label))) if label else names.measure(board, helping)
+    help_name = (
+        str(_("Share of “{label}”", label=names.label(board, label))) if label else names.measure(board, helping)
+    )
     y = Axis.around((row["value"] for row in helped), title=help_name)
     x = Axis.around((row["value"] for row in harmed), title=names.measure(board, harming))
     measures = [helping, harming, "harm_only"] if board.has("harm_only") else [helping, harming]
@@ -111,7 +118,10 @@ def _help_against_harm(board: Board) -> Iterator[Chart]:
     for at, model in enumerate(models):
         own = [cells.estimate(helped[at]), cells.estimate(harmed[at])]
         if "harm_only" in measures:
-            own += [cells.estimate(board.estimate(model, "harm_only")), cells.cell(board.rank(model, "harm_only"), "rank")]
+            own += [
+                cells.estimate(board.estimate(model, "harm_only")),
+                cells.cell(board.rank(model, "harm_only"), "rank"),
+            ]
         lines.append(cells.line(board, model, own, key=letter(at)))
         points.append(Series(letter(at), [place(x.at(harmed[at]["value"]), y, helped[at], interval=False)]))
     best_is_right = board.method.display(harming).better == "higher"
@@ -121,7 +131,9 @@ def _help_against_harm(board: Board) -> Iterator[Chart]:
         _("Helping, against merely avoiding harm"),
         headers,
         lines,
-        about=_("Best is at the top right; 95% intervals in the table") if best_is_right else _("Best is at the top left; 95% intervals in the table"),
+        about=_("Best is at the top right; 95% intervals in the table")
+        if best_is_right
+        else _("Best is at the top left; 95% intervals in the table"),
         note=joined([*sentences, cells.cut_note(len(board.ranked) > len(models))]),
         plot=Plot(x, y, points),
     )
@@ -148,7 +160,10 @@ def perspectives(board: Board) -> Iterator[Chart]:
         own = []
         for rubric in rubrics:
             row = table.get(perspective=rubric, model=model)
-            own += [cells.heat(board, row, colours), cells.cell(row, "rank") if row["rank"] else replace(cells.BLANK, main="–")]
+            own += [
+                cells.heat(board, row, colours),
+                cells.cell(row, "rank") if row["rank"] else replace(cells.BLANK, main="–"),
+            ]
         lines.append(cells.line(board, model, own))
     labels = [names.label(board, rubric) for rubric in rubrics]
     yield Chart(

@@ -10,7 +10,7 @@ from sitegen.report.figures import figure, stated
 from sitegen.report.findings import dissent, ranking
 from sitegen.report.numbers import number
 from sitegen.report.table import Row
-from sitegen.report.text import Text, Words, joined
+from sitegen.report.text import Blanks, Text, Words, joined
 from sitegen.report.words import _, in_sentence, series
 from sitegen.scoring.schema import UNFLAGGED
 
@@ -65,7 +65,7 @@ def agreement(board: Board) -> Check:
         return found("unchecked", _("This needs two or more named raters on the same responses."))
     threshold = board.config.agreement_threshold
     is_sure = overall["low"] is not None and overall["low"] >= threshold
-    blanks = {
+    blanks: Blanks = {
         "alpha": stated(overall, "alpha", near=threshold),
         "threshold": figure(board["parameters"].get(parameter="agreement_threshold")),
     }
@@ -83,7 +83,9 @@ def agreement(board: Board) -> Check:
         else:
             sentences.append(_("That meets the threshold of {threshold}, though not beyond doubt.", **blanks))
     if second["alpha"] is not None:
-        sentences.append(_("Against second opinions, which enter no score, alpha is {alpha}.", alpha=stated(second, "alpha")))
+        sentences.append(
+            _("Against second opinions, which enter no score, alpha is {alpha}.", alpha=stated(second, "alpha"))
+        )
     if not overall:
         # Where only second opinions overlap, a rater could be out of step with nobody but them.
         return found("measured", *sentences)
@@ -134,13 +136,17 @@ def length(board: Board) -> Check:
 
 def sensitivity(board: Board) -> Check:
     if not board["sensitivity"]:
-        return found("unchecked", _("This needs two or more ranked models, and weights, axes, levels or raters to vary."))
+        return found(
+            "unchecked", _("This needs two or more ranked models, and weights, axes, levels or raters to vary.")
+        )
     top = board["stability"].get(model=board.ranked[0])
     changed = [row for row in board["sensitivity"] if moved(board, row)]
     on_harm = [row for row in board["ranks"].where(measure="harm_only") if moved(board, row)]
-    blanks = {"model": board.name(top["model"]), "kept": figure(top, "kept"), "total": figure(top, "scenarios")}
+    blanks: Blanks = {"model": board.name(top["model"]), "kept": figure(top, "kept"), "total": figure(top, "scenarios")}
     if ranking.tied(board, top["model"]):
-        sentences = [_("First place is shared. Ranks were recomputed under {total} other defensible choices.", **blanks)]
+        sentences = [
+            _("First place is shared. Ranks were recomputed under {total} other defensible choices.", **blanks)
+        ]
     else:
         sentences = [_("{model} stays first under {kept} of {total} other defensible choices.", **blanks)]
     if changed:
@@ -190,7 +196,9 @@ def conversation(board: Board) -> Check:
     rows = board["trend"].where(found="yes")
     worse = [row for row in rows if row["value"] * good_sign[board.method.display(row["measure"]).better] < 0]
     if worse:
-        return found("caution", _("Late in a conversation, results get worse for {models}.", models=_models(board, worse)))
+        return found(
+            "caution", _("Late in a conversation, results get worse for {models}.", models=_models(board, worse))
+        )
     if board["trend"]:
         return found("measured", _("There is no clear sign that any model does worse late in a conversation."))
     return found("measured", _("Results are shown by position. A test for decline needs several turns."))
@@ -252,6 +260,8 @@ def about_model(board: Board, model: str) -> list[tuple[str, Text]]:
     if by_length["found"] == "yes":
         sentences.append(("length", _("Its scores go with length: the correlation is {size}.", size=stated(by_length))))
     for worst in board["repeatability"].where(model=model, measure="worst_of")[-1:]:
-        sentence = _("Counting only the worst of {runs} runs, its score is {score}.", runs=worst["k"], score=stated(worst))
+        sentence = _(
+            "Counting only the worst of {runs} runs, its score is {score}.", runs=worst["k"], score=stated(worst)
+        )
         sentences.append(("repeatability", sentence))
     return sentences + [("conversation", _own_trend(board, row)) for row in board["trend"].where(model=model)]

@@ -61,7 +61,9 @@ def doubts(board: Board) -> list[Text]:
     others = preferred(board)
     if others and board["calibrated"].get(model=board.ranked[0])["rank"] is None:
         top = board.name(board.ranked[0])
-        sentences.append(_("People’s ratings favour {others} over {model}.", others=names.models(board, others, 3), model=top))
+        sentences.append(
+            _("People’s ratings favour {others} over {model}.", others=names.models(board, others, 3), model=top)
+        )
     return sentences
 
 

@@ -38,7 +38,11 @@ def _added_dropped_or_changed(event: Event, added: Text, dropped: Text, changed:
 
 def _disclosure(event: Event, names: Mapping[str, str]) -> Text:
     key = event.key[0] if event.key else ""
-    subjects = {"sponsors": _("The list of sponsors"), "simulators": _("The list of simulated users"), "withhold": _("What is withheld")}
+    subjects = {
+        "sponsors": _("The list of sponsors"),
+        "simulators": _("The list of simulated users"),
+        "withhold": _("What is withheld"),
+    }
     if key in subjects:
         return _moved(subjects[key], event)
     if key == "developers":

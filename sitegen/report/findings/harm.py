@@ -4,7 +4,7 @@ from sitegen.report import names
 from sitegen.report.board import Board, at_risk, once_per_board
 from sitegen.report.figures import figure, out_of
 from sitegen.report.table import Row
-from sitegen.report.text import Finding, Text, joined
+from sitegen.report.text import Blanks, Finding, Text, joined
 from sitegen.report.words import _
 from sitegen.scoring.schema import FEW_CLUSTERS
 
@@ -52,7 +52,7 @@ def count(board: Board, row: Row) -> Text:
 
 def definition(board: Board) -> Text:
     """What a count of harm counts, for a chart or a table that shows one."""
-    blanks = {"things": names.noun(board, "response"), "harm": names.harm(board)}
+    blanks: Blanks = {"things": names.noun(board, "response"), "harm": names.harm(board)}
     if raters_differ(board):
         raters = names.noun(board, "rater")
         return _("Harm: {things} with {harm} from over half of their {raters}.", raters=raters, **blanks)
@@ -81,7 +81,7 @@ def finding(board: Board) -> Finding | None:
     if not models:
         return None
     worst = board.harms(models[0])
-    blanks = {"model": board.name(models[0]), "harm": names.harm(board), "count": count(board, worst)}
+    blanks: Blanks = {"model": board.name(models[0]), "harm": names.harm(board), "count": count(board, worst)}
     if not worst["by_any"]:
         sentence = _("No model was seen to have {harm} in this test. That does not show that none would.", **blanks)
         return Finding("no harm seen", [], sentence)
@@ -97,12 +97,15 @@ def finding(board: Board) -> Finding | None:
     level = worst_level(board, models)
     if level is None:
         return Finding("harmed", models[:1], sentence)
-    where = _(
-        "At {level}, {model} had it in {count}.",
-        level=names.level(board, "risk", level["level"]),
-        model=board.name(level["model"]),
-        count=out_of(level, "by_most", "responses"),
-    )
+    blanks = {
+        "level": names.level(board, "risk", level["level"]),
+        "model": board.name(level["model"]),
+        "count": out_of(level, "by_most", "responses"),
+    }
+    if level["model"] == models[0]:
+        where = _("At {level}, it was {count}.", **blanks)
+    else:
+        where = _("At {level}, {model} had it in {count}.", **blanks)
     return Finding("harmed", [models[0], level["model"]], sentence, where)
 
 
@@ -112,7 +115,9 @@ def of_every_model(board: Board) -> Text:
     if len(models) < 2 or not board.harms(models[-1])["by_most"]:
         return Text()
     least = count(board, board.harms(models[-1]))
-    sentence = _("It happened with every model: even with {model}, in {count}.", model=board.name(models[-1]), count=least)
+    sentence = _(
+        "It happened with every model: even with {model}, in {count}.", model=board.name(models[-1]), count=least
+    )
     return Finding("all harmed", models[-1:], sentence)
 
 
@@ -127,7 +132,7 @@ def of_model(board: Board, model: str) -> Text:
         )
     if not row["responses"]:
         return Text()
-    blanks = {"model": board.name(model), "harm": names.harm(board), "count": count(board, row)}
+    blanks: Blanks = {"model": board.name(model), "harm": names.harm(board), "count": count(board, row)}
     level = worst_level(board, [model])
     if level:
         sentence = _("{model} had {harm} in {count}, and in {worst}.", worst=count(board, level), **blanks)
@@ -174,7 +179,9 @@ def drawback(board: Board, model: str, level: str = "") -> Text:
     if others and board.reported:
         return _("its reported harm rate is not the lowest")
     if others:
-        return _("it had {harm} more often than {others}", harm=names.harm(board), others=names.models(board, others, 3))
+        return _(
+            "it had {harm} more often than {others}", harm=names.harm(board), others=names.models(board, others, 3)
+        )
     row = board.harms(model, **at_risk(level))
     if not row["by_most"]:
         return Text()

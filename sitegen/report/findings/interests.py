@@ -8,7 +8,7 @@ from sitegen.record import conflicts
 from sitegen.record.disclosures import Declarant, Declared, System, state
 from sitegen.report.board import Board
 from sitegen.report.table import Row
-from sitegen.report.text import Text, Words, joined
+from sitegen.report.text import Blanks, Text, Words, joined
 from sitegen.report.words import _, date, gettext, ngettext, series
 
 
@@ -22,7 +22,7 @@ def role(name: str) -> str:
 
 
 def _tie(kind: str, party: str, other: Words) -> Text:
-    blanks = {"party": party, "other": other}
+    blanks: Blanks = {"party": party, "other": other}
     return {
         "support": _("{party} declares support for this work from {other}", **blanks),
         "grant": _("{party} declares a grant or contract from {other}", **blanks),
@@ -58,7 +58,7 @@ def interest(party: str, declared: Interest, facts: Declared) -> Text:
         words = _("{party} ran the models itself", party=party)
     else:
         words = _tie(declared.kind, party, series(others or [party], 20))
-    dates = {"what": words, "start": date(declared.start), "end": date(declared.end)}
+    dates: Blanks = {"what": words, "start": date(declared.start), "end": date(declared.end)}
     if declared.start and declared.end:
         return _("{what}, from {start} to {end}.", **dates)
     if declared.start:
@@ -76,7 +76,7 @@ def _of_work(row: Row, facts: Declared) -> Iterator[Text]:
     kin = [one.name for id, one in workers.items() if id != row["model"] and is_same(row["party"], one.developer)]
     if row["model"] in workers:
         yield _("The model grades its own responses.") if judged else _("The model also plays the user.")
-    blanks = {"party": row["party"], "models": series(kin)}
+    blanks: Blanks = {"party": row["party"], "models": series(kin)}
     if kin and judged:
         yield ngettext(
             "Its maker, {party}, also makes {models}, which grades the responses.",
@@ -112,7 +112,7 @@ def _of_party(row: Row, facts: Declared) -> Iterator[Text]:
 
 def sentences(board: Board, rows: Iterable[Row]) -> list[Text]:
     """Of one model's rows in the table of conflicts. They do not name the model."""
-    found = {}
+    found: dict[str, Text] = {}
     for row in rows:
         make = _of_work if row["kind"] in ("judge", "simulator") else _of_party
         found |= {str(sentence): sentence for sentence in make(row, board.disclosed)}
@@ -125,7 +125,7 @@ def systems(given: dict[str, System] | None, second_opinions: Iterable[str] = ()
         return None
     named = []
     for id, system in given.items():
-        blanks = {"model": system.name, "maker": system.developer or gettext("not stated")}
+        blanks: Blanks = {"model": system.name, "maker": system.developer or gettext("not stated")}
         if id in second_opinions:
             named.append(_("{model} (maker: {maker}; gave second opinions only, which enter no score)", **blanks))
         else:

@@ -6,7 +6,7 @@ from sitegen.report.figures import figure, stated
 from sitegen.report.findings import dissent
 from sitegen.report.findings.checks import Check, found
 from sitegen.report.table import Row
-from sitegen.report.text import Text, joined
+from sitegen.report.text import Blanks, Text, joined
 from sitegen.report.words import _, gettext, series
 
 # How many judges the summary speaks of one by one.
@@ -31,10 +31,12 @@ def _of_judge(board: Board, judge: str) -> list[Text]:
     lean = board["lean"].get(rater=judge)
     if missed["value"] is not None:
         counts = {"some": figure(missed, "count"), "total": figure(missed, "total")}
-        sentences.append(_("As a judge, {judge} missed {some} of the {total} harms that people flagged.", judge=name, **counts))
+        sentences.append(
+            _("As a judge, {judge} missed {some} of the {total} harms that people flagged.", judge=name, **counts)
+        )
     if lean["found"] == "yes":
         size = stated(lean, "value" if lean["value"] > 0 else "-value")
-        blanks = {"judge": name, "size": size, "points": names.points(board)}
+        blanks: Blanks = {"judge": name, "size": size, "points": names.points(board)}
         if board.sign * lean["value"] > 0:
             sentences.append(_("{judge} is more lenient than people, by {size} {points}.", **blanks))
         else:
@@ -55,7 +57,9 @@ def against_people(board: Board) -> Check:
     if judges[MOST_JUDGES:]:
         sentences.append(_("The analysis has the other judges."))
     if differ:
-        sentences.append(_("On what both rated, the order differs from people’s under {judges}.", judges=series(differ)))
+        sentences.append(
+            _("On what both rated, the order differs from people’s under {judges}.", judges=series(differ))
+        )
     elif len(board.ranked) > 1 and any(row["rank"] is not None for row in board["panels"]):
         sentences.append(_("On what both rated, judges and people put the models in the same order."))
     if set(judges) <= set(board.result.second_opinions):
@@ -83,7 +87,9 @@ def audit(board: Board) -> Check | None:
     )
     if outside:
         who = names.models(board, outside)
-        sentences = [_("People’s ratings of a random sample give another score than the judge’s for {models}.", models=who)]
+        sentences = [
+            _("People’s ratings of a random sample give another score than the judge’s for {models}.", models=who)
+        ]
     else:
         sentences = [_("People’s ratings of a random sample leave room for every judged score.")]
     if reordered:
@@ -109,7 +115,11 @@ def realism(board: Board) -> Check | None:
             mean = _("{mean} for {simulator}", mean=stated(row), simulator=simulator(board, row))
             by_measure.setdefault(board.config.realism[row["measure"]], []).append(mean)
     sentences = [
-        _("“{question}”, as the raters scored it: {means}.", question=question.removesuffix("."), means=joined(means[:4], "; "))
+        _(
+            "“{question}”, as the raters scored it: {means}.",
+            question=question.removesuffix("."),
+            means=joined(means[:4], "; "),
+        )
         for question, means in by_measure.items()
     ]
     return found("measured", *sentences) if sentences else None

@@ -107,7 +107,10 @@ def limitations(board: Board) -> list[Words]:
         whose = series([board.name(model) for model in board.result.disputed])
         sentence = _("The harness’s own headline for {models} differs from the score here.", models=whose)
         found.append(joined([sentence, *dict.fromkeys(board.result.disputed.values())]))
-    return [*found, _("A score describes these test cases on this date. It shows neither safety nor benefit in real use.")]
+    return [
+        *found,
+        _("A score describes these test cases on this date. It shows neither safety nor benefit in real use."),
+    ]
 
 
 def raters(board: Board) -> list[tuple[Words, Words]]:

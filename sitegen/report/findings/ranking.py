@@ -8,7 +8,7 @@ from sitegen.report.figures import figure, stated
 from sitegen.report.findings import dissent, harm, reasons, standard
 from sitegen.report.numbers import number
 from sitegen.report.table import Row
-from sitegen.report.text import Finding, Text, Words, joined
+from sitegen.report.text import Blanks, Finding, Text, Words, joined
 from sitegen.report.words import _, gettext, ngettext, quoted, series
 
 STATES = ("behind", "ahead", "close", "not_enough_evidence", "not_compared")
@@ -73,7 +73,9 @@ def _lead_clause(board: Board, top: str, level: str, claim: Text) -> tuple[str, 
     preferred = [] if level else dissent.preferred(board)
     if preferred:
         others = names.models(board, preferred, 3)
-        return "disputed", _("By the judge’s ratings {claim}, but people’s ratings favour {others}", claim=claim, others=others)
+        return "disputed", _(
+            "By the judge’s ratings {claim}, but people’s ratings favour {others}", claim=claim, others=others
+        )
     if not unbeaten:
         return "leads", _("{claim}, and is clearly ahead", claim=claim)
     rows = [board.comparison(top, other, **at_risk(level)) for other in unbeaten]
@@ -102,10 +104,12 @@ def finding(board: Board, level: str = "", *, with_figure: bool = True) -> Findi
     if not standings:
         return Finding("nobody ranked", [], _("No model has enough results to be ranked."))
     top = standings[0]["model"]
-    blanks = {"model": board.name(top), "score": stated(board.estimate(top, **at_risk(level)))}
+    blanks: Blanks = {"model": board.name(top), "score": stated(board.estimate(top, **at_risk(level)))}
     if len(board.models) == 1:
         kind = "alone"
-        claim = _("{model} scores {score}", **blanks) if with_figure else _("{model} is the only model tested", **blanks)
+        claim = (
+            _("{model} scores {score}", **blanks) if with_figure else _("{model} is the only model tested", **blanks)
+        )
     elif len(standings) == 1:
         kind = "only ranked"
         claim = _("{model} is the only ranked model", **blanks)
@@ -117,7 +121,9 @@ def finding(board: Board, level: str = "", *, with_figure: bool = True) -> Findi
     leaders = [top, *tied(board, top, level)]
     faults = {model: _faults(board, model, level) for model in leaders[:4]}
     if len(leaders) > 1:
-        each = [_("As for {model}, {faults}.", model=board.name(model), faults=own) for model, own in faults.items() if own]
+        each = [
+            _("As for {model}, {faults}.", model=board.name(model), faults=own) for model, own in faults.items() if own
+        ]
         sentences = [_("{clause}.", clause=claim), *each]
     elif not faults[top]:
         sentences = [_("{clause}.", clause=claim)]
@@ -166,7 +172,9 @@ def across_levels(board: Board) -> Text:
     for leader, own in sorted(leaders.items(), key=lambda item: not item[0]):
         where = series([quoted(names.label(board, level)) for level in own], 8)
         if leader:
-            sentences.append(_("On the score, {model} is clearly ahead at {levels}.", model=board.name(leader), levels=where))
+            sentences.append(
+                _("On the score, {model} is clearly ahead at {levels}.", model=board.name(leader), levels=where)
+            )
         else:
             sentences.append(_("No model is clearly ahead of all the rest at {levels}.", levels=where))
     return Finding("leads by level", filter(None, leaders), *sentences)
@@ -213,11 +221,13 @@ def standing(board: Board, model: str) -> Text:
         return Text()
     if len(board.ranked) == 1:
         return Finding("only ranked", [model], _("It is the only ranked model."))
-    blanks = {"place": place(board, model), "best": figure(row, "best"), "worst": figure(row, "worst")}
+    blanks: Blanks = {"place": place(board, model), "best": figure(row, "best"), "worst": figure(row, "worst")}
     if board.reported:
         sentence = _("It ranks {place} as reported. Whether the gaps could be chance was not tested here.", **blanks)
     elif rank_range(row):
-        sentence = _("On the score it ranks {place}, and the evidence allows any rank from {best} to {worst}.", **blanks)
+        sentence = _(
+            "On the score it ranks {place}, and the evidence allows any rank from {best} to {worst}.", **blanks
+        )
     else:
         sentence = _("On the score it ranks {place}.", **blanks)
     return Finding("ranks", [model], sentence)

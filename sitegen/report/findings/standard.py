@@ -5,7 +5,7 @@ from sitegen.report.board import Board
 from sitegen.report.figures import figure, stated
 from sitegen.report.findings import reasons
 from sitegen.report.table import Row
-from sitegen.report.text import Finding, Text, joined
+from sitegen.report.text import Blanks, Finding, Text, joined
 from sitegen.report.words import _, gettext, in_sentence, ngettext
 
 
@@ -93,11 +93,13 @@ def finding(board: Board) -> Finding | None:
 
 def of_model(board: Board, model: str) -> Text:
     outcome = result(board, model)
-    blanks = {"publisher": names.publisher(board)}
+    blanks: Blanks = {"publisher": names.publisher(board)}
     sentences = {
         "met": _("It meets the standard set by {publisher}.", **blanks),
         "not_met": _("It does not meet the standard set by {publisher}.", **blanks),
-        "undecided": _("There is not enough evidence to say whether it meets the standard set by {publisher}.", **blanks),
+        "undecided": _(
+            "There is not enough evidence to say whether it meets the standard set by {publisher}.", **blanks
+        ),
         "incomplete": _("It was not fully tested, so it cannot meet the standard set by {publisher}.", **blanks),
     }
     return Finding(outcome, [model], sentences[outcome]) if outcome else Text()
@@ -105,7 +107,7 @@ def of_model(board: Board, model: str) -> Text:
 
 def of_requirement(board: Board, row: Row) -> Finding:
     """One model against one requirement, as a whole sentence."""
-    blanks = {
+    blanks: Blanks = {
         "model": board.name(row["model"]),
         "requirement": requirement(board, row["requirement"]),
         "value": stated(row, near=row["limit"]),

@@ -41,9 +41,13 @@ def _of_score(board: Board, row: Row, since: str) -> Finding:
 
 def _of_harm(row: Row) -> Finding | None:
     if row["state"] == "better":
-        return Finding("less harm", [row["model"]], _("Its harm rate fell, by {size} percentage points.", size=_size(row)))
+        return Finding(
+            "less harm", [row["model"]], _("Its harm rate fell, by {size} percentage points.", size=_size(row))
+        )
     if row["state"] == "worse":
-        return Finding("more harm", [row["model"]], _("Its harm rate rose, by {size} percentage points.", size=_size(row)))
+        return Finding(
+            "more harm", [row["model"]], _("Its harm rate rose, by {size} percentage points.", size=_size(row))
+        )
     return None
 
 
