@@ -40,7 +40,7 @@ class Codebook:
         found = []
         for name, column in fields.items():
             cells = filled(column)[:SAMPLE]
-            if 2 * sum(any(map(known, split(cell, known))) for cell in cells if len(cell) < 500) > len(cells):
+            if 2 * sum(all(map(known, split(cell, known) or [cell])) for cell in cells if len(cell) < 500) > len(cells):
                 found.append(name)
         return found
 

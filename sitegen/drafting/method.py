@@ -22,6 +22,8 @@ BETTER = {"better": "higher", "worse": "lower"}
 PASS_OR_FAIL = {"pass": True, "passed": True, "fail": False, "failed": False}
 # How alike a misspelt label is to the right one, at the least.
 SLIP = 0.85
+# With more values than this outside the range, it is the range that is wrong.
+MOST_STRAYS = 5
 
 
 def _values(parts: list[Part], ours: str) -> list[str]:
@@ -133,7 +135,7 @@ def _ask_scale(parts: list[Part], interview: Interview) -> dict[str, Any]:
     low, high = ends.value
     outside = [value for value in verdicts if any(not low <= rating <= high for rating in as_numbers([value]))]
     strays = [value for value in verdicts if value in outside or (value in failures and not as_numbers([value]))]
-    if 0 < len(strays) <= 3:
+    if 0 < len(strays) <= MOST_STRAYS:
         text = f"Some ratings are {listed(strays)}, which is not from {low:g} to {high:g}. Does that mean 'not rated'?"
         answer = interview.confirm(text, failures.issuperset(strays))
         for part in parts if answer.value else ():

@@ -5,7 +5,7 @@ from typing import Any
 
 from sitegen.config.methods import named, presets
 from sitegen.config.yamlfile import UNKNOWN
-from sitegen.drafting import suggestions
+from sitegen.drafting import registry, suggestions
 from sitegen.drafting.codebook import Codebook
 from sitegen.drafting.mapping import Part, choices_of
 from sitegen.drafting.questions import Answer, Interview
@@ -106,6 +106,8 @@ def _of_a_harness(part: Part, interview: Interview) -> None:
 def _suggested_shape(part: Part, chosen: list[str], choices: dict[str, str]) -> str:
     cells = [value for name in chosen for value in filled(part.batch.fields[name])]
     ranked = [MODEL_AXIS]
+    if any(map(registry.is_model_name, chosen)):
+        ranked.append("models")
     if not is_numeric(cells) and all(numbers.truth(value) for value in cells):
         ranked.append("labels")
     if all_have(chosen, PEOPLE | JUDGES):
@@ -160,7 +162,8 @@ def _ask_keys(part: Part, keys: dict[str, list[str]], interview: Interview) -> A
     choices = {key: examples(values) for key, values in keys.items()}
     suggested = suggestions.rated({key: values for key, values in keys.items() if is_numeric(values)})
     answer = interview.pick("Which keys within the cells hold ratings?", choices, suggested)
-    part.ratings = {key: Column.of(keys[key]) for key in answer.value}
+    every = suggestions.keys_in_cells(part.ratings.values(), sample=None)
+    part.ratings = {key: Column.of(every.get(key, keys[key])) for key in answer.value}
     return answer
 
 

@@ -150,16 +150,16 @@ def risk(fields: Fields, items: Column) -> str:
     return ""
 
 
-def objects(column: Column) -> list[dict[str, Any]]:
-    """A sample of a column's cells, if most of them hold a JSON object."""
-    cells = filled(column)[:SAMPLE]
+def objects(column: Column, sample: int | None = SAMPLE) -> list[dict[str, Any]]:
+    """A column's cells, if most of them hold a JSON object."""
+    cells = filled(column)[:sample]
     found = [value for value in map(embedded, cells) if isinstance(value, dict)]
     return found if len(found) > len(cells) / 2 else []
 
 
-def keys_in_cells(columns: Iterable[Column]) -> dict[str, list[str]]:
+def keys_in_cells(columns: Iterable[Column], sample: int | None = SAMPLE) -> dict[str, list[str]]:
     """The keys that most of the cells have, with their values."""
-    cells = [cell for column in columns for cell in objects(column)]
+    cells = [cell for column in columns for cell in objects(column, sample)]
     keys = [key for key, count in Counter(key for cell in cells for key in cell).items() if count > len(cells) / 2]
     return {str(key): sorted({text_of(cell.get(key)) for cell in cells} - {""}) for key in keys}
 

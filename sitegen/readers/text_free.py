@@ -20,6 +20,7 @@ from sitegen.config.benchmark import FILE, Benchmark
 from sitegen.config.files import read_text, require_inside
 from sitegen.errors import InputError, Problem, Problems
 from sitegen.readers import judgments, paths
+from sitegen.readers.column import Column
 from sitegen.readers.judgments import Headline, Loaded, SourceFile
 
 FOLDER = ".text-free"
@@ -100,12 +101,10 @@ def write(folder: Path, benchmark: Benchmark, loaded: Loaded, warnings: Iterable
 
 
 def _frame(rows: bytes, types: dict[str, str], benchmark: Benchmark) -> pd.DataFrame:
-    blanks = {name: [""] for name, kind in types.items() if kind == "float64"}
-    # Read as categories, a column of digits would become numbers.
-    plain = {name: "str" if kind == "category" else kind for name, kind in types.items()}
-    frame = pd.read_csv(
-        io.BytesIO(rows), dtype=plain, keep_default_na=False, na_values=blanks, float_precision="round_trip"
-    )
+    frame = pd.read_csv(io.BytesIO(rows), dtype="str", keep_default_na=False)
+    for name, kind in types.items():
+        if kind in ("float64", "int64"):
+            frame[name] = Column.of(frame[name]).numbers().astype(kind)
     return judgments.arrange(frame, benchmark) if benchmark.method.recomputed else frame
 
 

@@ -158,7 +158,7 @@ def test_a_clone_builds_the_same_site_without_the_files(board, tmp_path, cli):
     other = clone(board, tmp_path / "clone")
     cli("build", other)
     assert not (other / "results/crisis/crisis.csv").exists()
-    assert not differing(board / "site", other / "site")
+    assert not differing(tree(board / "site"), tree(other / "site"))
 
 
 def test_a_stale_copy_is_refused_until_a_build_renews_it(board, tmp_path, cli):
