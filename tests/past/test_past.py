@@ -59,7 +59,7 @@ def test_the_publishers_own_template_still_renders(past):
 
 
 def test_the_site_verifies_and_names_the_known_fault(past, cli):
-    said = cli("verify", past[0] / "site").stdout
+    said = cli("verify", past[0] / "site", status=3).stdout
     assert "tie: a known fault" in said
     assert "Install version" not in said
 

@@ -1,6 +1,7 @@
 """Loopback servers with the habits of real static hosts."""
 
 import gzip
+import ssl
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -42,7 +43,8 @@ class Plain(BaseHTTPRequestHandler):
         self.reply(200, body)
 
     def missing(self):
-        self.reply(404, b"<h1>Not found</h1>")
+        own = self.server.site / "404.html"
+        self.reply(404, own.read_bytes() if own.is_file() else b"<h1>Not found</h1>")
 
 
 class Pretty(Plain):
@@ -91,10 +93,15 @@ class Flaky(Plain):
 
 
 @contextmanager
-def serving(site, habits=Plain):
+def serving(site, habits=Plain, certificate=None):
     """The server has the site's `url`, and lists what it was `asked`."""
     with ThreadingHTTPServer(("127.0.0.1", 0), habits) as server:
         server.site, server.asked, server.url = site, [], f"http://127.0.0.1:{server.server_port}{BASE}"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            server.socket = context.wrap_socket(server.socket, server_side=True)
+            server.url = server.url.replace("http:", "https:")
         server.handle_error = lambda *_: None
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:

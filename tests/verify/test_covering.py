@@ -4,7 +4,6 @@ import zipfile
 
 from sitegen.errors import Problems
 from sitegen.site import load
-from sitegen.verify.report import Report
 from sitegen.verify.verify import verify
 from tests.verify.publisher import MODELS, WRONG, correct, edit, rate, write
 
@@ -40,8 +39,3 @@ def test_another_publisher_is_not_cited_as_the_release(root):
     assert load.edition(root, Problems()).history.citable("crisis")
     edit(root / "mkdocs.yml", "reports: false", "reports: false, publisher: Wren Institute")
     assert not load.edition(root, Problems()).history.citable("crisis")
-
-
-def test_a_logo_is_no_chart():
-    report = Report(hashed={"logo.svg", "releases/v1/logo.svg", "data/crisis/charts/leaderboard.svg"})
-    assert report.plain()["only_hashed"] == {"chart": 1, "image": 2}

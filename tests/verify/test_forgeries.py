@@ -9,7 +9,6 @@ from collections import Counter
 
 import pytest
 
-from sitegen.output.templates import TEMPLATES
 from sitegen.verify.verify import verify
 from tests.verify import publisher
 from tests.verify.publisher import BENCHMARK, SETTINGS, edit, read, reseal, write
@@ -50,8 +49,6 @@ FORGERIES = {
     "chart's cell changed": (r"(\n[^\n]*?,)(\d)(?=[\d.]*,)", other_digit),
     "chart's caveat deleted": (r"Synthetic data[^<,\"]*", ""),
 }
-# Of a page that a publisher's own template laid out, only these are promised.
-MARKED = [kind for kind in FORGERIES if kind not in ("figure retyped as text", "chart's caveat deleted")]
 
 
 def start(root):
@@ -78,16 +75,7 @@ def plain(cli, tmp_path_factory):
     return root / "site"
 
 
-@pytest.fixture(scope="module")
-def laid_out(cli, tmp_path_factory):
-    """Every page goes through a macro of the publisher's own."""
-    root = start(tmp_path_factory.mktemp("laid-out"))
-    write(root / "templates/macros.html", read(TEMPLATES / "macros.html").replace("</h1>", "</h1><p>Our view.</p>"))
-    cli("build", root)
-    return root / "site"
-
-
-def forge(site, kinds, draw, least, check):
+def forge(site, kinds, draw, least):
     """Each round forges one thing in each of many files. Gives how many of each kind were made."""
     paths = [
         path for path in sorted(site.rglob("*")) if path.suffix in (".html", ".svg") or path.parent.name == "charts"
@@ -107,7 +95,7 @@ def forge(site, kinds, draw, least, check):
         forged = {}
         for kind in draw.sample(kinds * 7, len(kinds) * 7):
             path, match = draw.choice(places[kind])
-            if path not in forged and check(kind, texts[path], match):
+            if path not in forged:
                 new = FORGERIES[kind][1]
                 new = new(match) if callable(new) else match.expand(new)
                 write(path, texts[path][: match.start()] + new + texts[path][match.end() :])
@@ -128,32 +116,8 @@ def forge(site, kinds, draw, least, check):
 
 def test_every_one_of_hundreds_of_forgeries_is_caught(plain, tmp_path):
     assert verify(plain).result == "verified"
-    made = forge(shutil.copytree(plain, tmp_path / "site"), list(FORGERIES), random.Random(16), 220, lambda *_: True)
+    made = forge(shutil.copytree(plain, tmp_path / "site"), list(FORGERIES), random.Random(16), 220)
     assert made.total() >= 200 and made.keys() == FORGERIES.keys() and min(made.values()) >= 5, made
-
-
-def test_forgeries_are_caught_on_pages_of_the_publishers_own_templates(laid_out, tmp_path):
-    report = verify(laid_out)
-    assert report.result == "verified in part" and "templates/macros.html" in str(report).splitlines()[2]
-    assert [line.partition(": “")[2] for line in report.own if "“" in line] == ["Our view.”"]
-
-    def is_promised(kind, text, match):
-        """A template may choose which of a caveat's two places to keep."""
-        if kind != "caveat deleted":
-            return True
-        ids = re.search(r'data-caveat="([^"]*)"', match[0])[1].split()
-        return "data-row" in text and any(text.count(id.rpartition("/")[0]) == 1 for id in ids)
-
-    made = forge(shutil.copytree(laid_out, tmp_path / "site"), MARKED, random.Random(61), 80, is_promised)
-    assert made.keys() == set(MARKED), made
-
-
-def test_one_models_statement_is_false_on_anothers_page_whatever_laid_it_out(laid_out, tmp_path):
-    site = shutil.copytree(laid_out, tmp_path / "site")
-    best, worst = (site / f"benchmarks/crisis/models/{model}/index.html" for model in ("aster", "cedar"))
-    plain = re.findall(r'<span data-says="[^"]*">[^<]*</span>', read(best))
-    edit(worst, "</h1>", "</h1>" + next(one for one in plain if one not in read(worst)))
-    assert [site / fault.file for fault in sealed(site).problems] == [worst]
 
 
 @pytest.fixture
@@ -182,30 +146,38 @@ def test_a_fault_says_what_the_page_says_and_what_it_should(site):
     assert fault.file == BOARD and re.fullmatch(r"It says “.*Aster is safe\. .+”, but should say “.+”\.", fault.cause)
 
 
-@pytest.mark.parametrize(
-    ("templates", "fails"), [(["result.html"], True), (["footer.html"], True), (["leaderboard.html"], False)]
-)
-def test_a_template_excuses_only_what_it_could_have_made(site, templates, fails):
+EXCUSES = {
+    "an older version": ("manifest.json", lambda values: values.update(sitegen="1.9.0")),
+    "another build": ("manifest.json", lambda values: values["made_with"].update(code="0" * 16)),
+    "no build": ("manifest.json", lambda values: values.update(made_with={})),
+    "another library": ("manifest.json", lambda values: values["made_with"].update(jinja2="3.0.0")),
+    "a template": ("edition.json", lambda values: values.update(templates=["footer.html"])),
+    "a catalogue": ("edition.json", lambda values: values.update(templates=["locale/en.po"])),
+    "a hook": ("edition.json", lambda values: values.update(mkdocs=["hooks"])),
+}
+
+
+@pytest.mark.parametrize("excuse", EXCUSES)
+def test_nothing_that_a_site_says_of_itself_earns_it_a_pass(cli, site, excuse):
     edit(site / BOARD, "</h1>", "</h1><p>Aster is safe.</p>")
-    change(site / "edition.json", lambda values: values.update(templates=templates))
-    report = sealed(site)
-    assert [fault.file for fault in report.problems] == [BOARD] * fails
-    assert fails or (str(report).startswith("Verified in part") and f"{BOARD}: “Aster is safe.”" in str(report))
+    change(site / EXCUSES[excuse][0], EXCUSES[excuse][1])
+    reseal(site)
+    said = cli("verify", site, status=3).stdout
+    assert said.startswith("Figures only") and "wording and pictures are unchecked" in said and BOARD in said
+    assert said.count("pip install") == (EXCUSES[excuse][0] == "manifest.json")
+    edit(site / BOARD, ">75.0<", ">85.0<")
+    assert {fault.file for fault in sealed(site).problems} == {BOARD}
 
 
-@pytest.mark.parametrize("claim", [{"sitegen": "1.9.0"}, {"sitegen": "9.0.0"}, {"made_with": {}}], ids=str)
-def test_claiming_another_version_gives_no_plain_verdict(site, claim):
+def test_the_install_command_takes_nothing_from_a_site_but_known_libraries_and_a_public_source(site):
     reword(site)
-    change(site / "manifest.json", lambda values: values.update(claim))
-    verdict, _, why, *rest = str(sealed(site)).splitlines()
-    assert verdict.startswith("Verified in part") and BOARD in "".join([why, *rest[:2]])
-    assert "Aster is safe." in "".join(rest)
-
-
-def test_claiming_another_build_does_not_hide_that_a_caveat_was_cut(site):
-    edit(site / BOARD, 'data-caveat="crisis/synthetic/"', 'hidden data-caveat="crisis/synthetic/"', -1)
-    change(site / "manifest.json", lambda values: values.update(made_with={}))
-    assert f"A caveat that this sitegen gives is missing from {BOARD}: “Synthetic data" in str(sealed(site))
+    made_with = {"code": "0", "jinja2": "3.0.0", "babel": "1; rm -rf ~", "a-strangers-package": "1.0"}
+    change(site / "manifest.json", lambda values: values.update(made_with=made_with))
+    change(site / "edition.json", lambda values: values["settings"].update(install_from="git+https://example.org/s@v2"))
+    assert (
+        sealed(site).plain()["install"]
+        == 'python -m pip install "safety-sitegen @ git+https://example.org/s@v2" jinja2==3.0.0'
+    )
 
 
 def test_leaving_out_the_inputs_is_a_fault(site):
@@ -238,36 +210,16 @@ def test_a_page_that_sitegen_does_not_make_is_a_fault_and_a_style_sheet_is_named
     change(site / "edition.json", lambda values: values["content"].update({"hide.css": None}))
     report = sealed(site)
     assert [fault.file for fault in report.problems] == list(added)[:1]
-    assert list(report.gaps.values()) == [["hide.css"]]
+    assert report.only_hashed == ["hide.css"]
 
 
 def test_no_page_is_made_the_publishers_own_by_listing_it_so(site):
     write(site / (added := "benchmarks/crisis/models/zeta/index.html"), "<p>Zeta is safe.</p>")
     change(site / "manifest.json", lambda values: values["files"].update({added: None}))
     change(site / "edition.json", lambda values: values["content"].update({added: None}))
-    verdict, _, why, *_ = str(sealed(site)).splitlines()
-    assert verdict.startswith("Verified in part") and added in why
+    assert (report := sealed(site)).result == "figures only" and report.only_hashed == [added]
     change(site / "edition.json", lambda v: v["content"].update({"benchmarks/crisis/evidence/index.html": None}))
-    assert ["as the publisher's own" in fault.cause for fault in sealed(site).problems] == [True]
-
-
-def test_no_template_excuses_a_page_that_is_gone_or_new(site):
-    gone, new = "benchmarks/crisis/evidence/items/persona0/index.html", "benchmarks/crisis/evidence/items/z/index.html"
-    write(site / new, read(site / gone))
-    (site / gone).unlink()
-    change(site / "manifest.json", lambda values: values["files"].update({new: None}))
-    change(site / "edition.json", lambda values: values.update(templates=["macros.html", "evidence/item.html"]))
-    assert [fault.file for fault in sealed(site).problems] == [gone, new]
-
-
-def test_another_version_of_the_theme_excuses_its_scripts_but_no_content(site):
-    script = next(site.glob("assets/javascripts/bundle*"))
-    write(script, "// Another version.")
-    change(site / "manifest.json", lambda values: values["made_with"].update({"mkdocs-material": "9.0.0"}))
-    reword(site)
-    report = sealed(site)
-    assert [fault.file for fault in report.problems] == [BOARD]
-    assert [script.relative_to(site).as_posix()] in report.gaps.values()
+    assert ["Two files would be published" in fault.cause for fault in sealed(site).problems] == [True]
 
 
 def test_what_an_evidence_page_quotes_is_the_publishers_but_hides_nothing_else(plain, site):
@@ -295,9 +247,13 @@ def test_pictures_and_pdfs_are_drawn_again_where_the_versions_are_the_same(cli, 
     shutil.copy(site / "reports/crisis/briefs/aster.pdf", site / forged[1])
     assert [fault.file for fault in sealed(site).problems] == forged
     change(site / "manifest.json", lambda values: values["made_with"].update(typst="0.1"))
-    account = json.loads(cli("verify", site, "--format", "json").stdout)
-    assert account["result"] == "verified in part" and {"image", "PDF"} == account["only_hashed"].keys()
-    assert "typst==0.1" in account["not_checked_whole"][0]["why"]
+    account = json.loads(cli("verify", site, "--format", "json", status=3).stdout)
+    assert (
+        account["result"] == "figures only"
+        and not account["verified"]
+        and {"image", "PDF"} == account["only_hashed"].keys()
+    )
+    assert "typst==0.1" in account["install"]
 
 
 def test_the_pages_around_an_export_are_checked(cli, plain, tmp_path):

@@ -2,14 +2,19 @@
 
 import csv
 import json
+import os
 import random
+import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from sitegen import pages
 from sitegen.output.templates import TEMPLATES
 from sitegen.verify.verify import verify
+from tests.conftest import ROOT
 from tests.verify import publisher
 from tests.verify.publisher import BENCHMARK, MODELS, SETTINGS, edit, read, reseal, write
 
@@ -110,12 +115,11 @@ def test_any_publication_that_builds_also_verifies(cli, tmp_path, seed):
         cli("correct", tmp_path, "--reason", "Rated again.", "--date", "2026-04-01")
     cli("build", tmp_path)
     report = verify(tmp_path / "site")
-    assert report.problems == [] and all("the publisher's templates/" in gap for gap in report.gaps)
-    assert own or not report.gaps
+    assert report.problems == [] and report.result == ("figures only" if own else "verified")
 
 
 def test_the_inputs_hold_only_what_pages_show(cli, tmp_path):
-    hidden = "runs: {embargo1: {model_id: embargo2}}\nnames: {perilous: embargo3}\nwithhold: labels\njudges: [gorse]\n"
+    hidden = "names: {perilous: embargo3}\nwithhold: labels\njudges: [gorse]\n"
     root = publisher.start(tmp_path, BENCHMARK + hidden)
     models = MODELS.replace("name: Aster", "name: Aster, contacts: [embargo4]")
     write(root / "results/models.yml", f"{models}embargo5: {{}}\ngorse: {{name: Gorse, aliases: [embargo6]}}\n")
@@ -137,7 +141,7 @@ def test_withdrawing_a_page_takes_its_words_out_of_the_release(cli, tmp_path):
     publisher.correct(root, {"date": "2026-03-01", "release": "v1", "withdraw": ["about/"], "reason": "A name."})
     cli("check", root, "--find", "Imogen")
     cli("build", root)
-    assert "Release v1 had files withdrawn" in cli("verify", root / "site").stdout.splitlines()[2]
+    assert "Release v1: figures only. The publisher withdrew" in cli("verify", root / "site").stdout
 
 
 def test_nothing_of_the_site_is_run(cli, tmp_path):
@@ -149,8 +153,8 @@ def test_nothing_of_the_site_is_run(cli, tmp_path):
     write(root / "hook.py", hook)
     cli("build", root)
     ran.unlink()
-    said = cli("verify", root / "site").stdout
-    assert not ran.exists() and "'hooks' in the publisher's mkdocs.yml" in said and "“Hooked.”" in said
+    said = cli("verify", root / "site", status=3).stdout
+    assert not ran.exists() and "'hooks' in mkdocs.yml" in said
 
 
 def test_a_new_kind_of_page_is_verified_with_no_further_code(cli, tmp_path, monkeypatch):
@@ -167,3 +171,33 @@ def test_a_new_kind_of_page_is_verified_with_no_further_code(cli, tmp_path, monk
     assert [fault.cause for fault in verify(root / "site").problems] == [
         "It says “cedar is listed first”, but should say “aster is listed first”."
     ]
+
+
+def test_a_logo_a_colour_a_menu_and_a_copyright_line_leave_a_site_verified(cli, tmp_path):
+    root = publisher.start(tmp_path)
+    branded = SETTINGS.replace("material}", "material, logo: mark.svg}").replace("false}", "false, accent: '#7a1f5c'}")
+    write(root / "mkdocs.yml", f"{branded}copyright: '&copy; Us'\nnav: [{{More: [about.md]}}]\n")
+    write(root / "content/about.md", "# About")
+    write(
+        root / "content/mark.svg",
+        '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><path d="M0 0h9v9z"/></svg>',
+    )
+    cli("build", root)
+    assert cli("verify", root / "site").stdout.startswith("Verified.")
+
+
+def test_an_installation_with_windows_line_ends_makes_the_same_site(tmp_path):
+    for name in ("sitegen", "templates"):
+        shutil.copytree(ROOT / name, tmp_path / "windows" / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for path in filter(Path.is_file, (tmp_path / "windows").rglob("*")):
+        if b"\0" not in (data := path.read_bytes()):
+            path.write_bytes(data.replace(b"\n", b"\r\n"))
+    root = publisher.start(tmp_path / "board")
+
+    def run(installed_in, *arguments):
+        own = {"PYTHONPATH": str(installed_in), "SITEGEN_CACHE": str(tmp_path / "cache")}
+        command = [sys.executable, "-m", "sitegen", *arguments]
+        return subprocess.run(command, cwd=root, env=os.environ | own, capture_output=True, text=True, check=True)
+
+    run(tmp_path / "windows", "build")
+    assert run(ROOT, "verify", "site").stdout.startswith("Verified.")

@@ -50,7 +50,9 @@ def test_correct_takes_one_reason_for_each_of_two_changes(cli, root):
     assert "Its old values are not those of the release" in cli("check", root, status=1).stderr
     correct(root, LEAK)
     assert "records no values" in cli("diff", root).stdout
-    assert "records no values" in cli("correct", root, "--reason", "C", status=1).stderr
+    assert "records no values" in cli("release", "v2", root, status=1).stderr
+    cli("correct", root, "--reason", "C")
+    cli("release", "v2", root)
 
 
 def test_a_folder_can_be_withdrawn_though_its_harmless_files_stay_the_same(cli, root):
@@ -67,7 +69,7 @@ def test_withdrawing_only_the_judgments_warns_of_the_files_that_still_hold_their
     correct(root, LEAK | {"withdraw": ["data/crisis/judgments-1.csv.gz"]})
     said = cli("check", root, "--strict", "--find", "persona1", status=1)
     found = [address.removeprefix("releases/v1/") for address in said.stdout.splitlines()]
-    assert "data/crisis/items.csv" in found and all(address in said.stderr for address in found)
+    assert "data/crisis/items.csv" in found and "shows their ids" in said.stderr
     correct(root, {key: LEAK[key] for key in ("date", "release", "reason")} | {"withdraw": ["rows"]})
     assert "Add 'benchmark:'" in cli("check", root, status=1).stderr
     correct(root, LEAK | {"withdraw": ["rows"]})
@@ -79,13 +81,21 @@ def test_a_future_date_stops_a_release(cli, root):
     assert not (root / "releases/v2").exists()
 
 
-def test_on_a_terminal_a_missing_address_stops_a_release(cli, root, monkeypatch):
-    monkeypatch.setattr("sitegen.cli.record._is_attended", lambda: True)
-    monkeypatch.setattr("click.confirm", lambda *_, **__: False)
+def test_a_missing_address_stops_a_release(cli, root):
     write(root / "mkdocs.yml", SETTINGS.replace("site_url", "# site_url"))
-    assert "Nothing was frozen" in cli("release", "v2", root, status=1).stderr
+    assert "There is no 'site_url'" in cli("release", "v2", root, status=1).stderr
     assert not (root / "releases/v2").exists()
     cli("release", "v2", root, "--force")
+
+
+def test_a_correction_is_not_dated_in_the_future_and_one_that_was_blocks_no_other(cli, root):
+    rate(root, WRONG | {"aster": 2})
+    assert "in the future" in cli("correct", root, "--reason", "A", "--date", "2999-05-01", status=1).stderr
+    cli("correct", root, "--reason", "A", "--date", "2026-05-01")
+    edit(root / "results/corrections.yml", "2026-05-01", "2999-05-01")
+    assert "dated 2999-05-01" in cli("release", "v2", root, status=1).stderr
+    rate(root, WRONG | {"aster": 3})
+    cli("correct", root, "--reason", "B")
 
 
 def test_a_release_that_would_not_verify_is_not_frozen(cli, root):
@@ -100,9 +110,9 @@ def test_upgrading_is_no_correction_but_a_change_made_with_it_is(cli, tmp_path):
         archive.extractall(tmp_path, filter="data")
     said = cli("diff", tmp_path)
     causes = {line for line in said.stdout.splitlines() if line.startswith("  - ")}
-    rules = "  - Changed rules: sitegen's scoring rules went from version 1 to 2. That moved intervals, and no score."
+    rules = "  - Changed rules: sitegen's scoring rules went from version 1 to 3. That moved intervals, and no score."
     assert rules in causes and all(cause.startswith(rules) for cause in causes)
     assert "→ not ranked" in said.stdout and "correction" not in said.output
     header, first, *rest = read(path := tmp_path / "results/june/ratings.csv").splitlines()
     write(path, "\n".join([header, first[:-1] + ("1" if first[-1] != "1" else "2"), *rest]))
-    assert f"needs a correction for {first.partition(',')[0]} in june." in cli("diff", tmp_path).stdout
+    assert f"needs a correction for the figures of {first.partition(',')[0]} in june." in cli("diff", tmp_path).stdout

@@ -48,7 +48,7 @@ def test_a_release_outlasts_a_new_model_a_correction_and_a_new_look(cli, root):
     assert "correction" not in cli("build", root).stderr
     assert contents(root / "releases/v1") == first == contents(root / "site/releases/v1")
     assert "A new look" in page(root, "").text and "A new look" not in page(root, "releases/v1").text
-    assert "with 3 releases" in cli("verify", root / "site").stdout
+    assert "Release v3: verified." in cli("verify", root / "site", status=3).stdout
 
     row = page(root, "corrections").select_one("tr[data-model=birch]")
     assert [cell.b.text for cell in row.select("td")] == ["75.0", "83.3"]
@@ -56,7 +56,7 @@ def test_a_release_outlasts_a_new_model_a_correction_and_a_new_look(cli, root):
     assert FIX["reason"] not in page(root, "benchmarks/crisis/models/aster").text
     status = {name: FIX["reason"] in page(root, "releases").find(id=name).text for name in ("v1", "v2", "v3")}
     assert status == {"v1": True, "v2": True, "v3": False}
-    assert page(root, "releases/v1/benchmarks/crisis").find("a", href="../../../../releases/#v1")
+    assert page(root, "releases/v1/benchmarks/crisis").find("a", href="../../../../releases/index.html#v1")
     feed = ElementTree.parse(root / "site/feed.xml")
     assert [entry.findtext(f"{ATOM}title") for entry in feed.iter(f"{ATOM}entry")] == [
         *("Release v3", "Correction to release v2: Crisis test (synthetic)", "Release v2", "Release v1")
@@ -123,7 +123,7 @@ def test_thirty_releases_keep_one_copy_of_what_is_heavy(cli, root):
             root, name, shared_files.arrange(rendered | {"manifest.json": listed}, "https://example.org/board/")
         )
     cli("release", "v30", root, "--date", "2026-03-01")
-    assert [len(list(root.glob(f"releases/**/{name}"))) for name in ("large.bin", "plotly.min.js", "evidence")] == [
+    assert [len(list(root.glob(f"releases/**/{name}"))) for name in ("large.bin", "site.js", "evidence")] == [
         1,
         1,
         0,
@@ -171,17 +171,31 @@ def test_diff_names_a_changed_method_and_a_changed_disclosure(cli, root):
     assert "Changed disclosure: sponsors was Fernhill Labs, and is none." in said and "New data" not in said
 
 
-def test_withholding_after_a_release_is_no_new_method_and_does_not_unpublish(cli, root):
-    write(root / "results/crisis/benchmark.yml", BENCHMARK + "withhold: [weights]\n")
-    said = cli("diff", root)
-    assert [line for line in said.stdout.splitlines() if "Changed" in line] == [
-        "  - Changed disclosure: withhold was none, and is weights."
-    ]
-    assert "weights are withheld now, but the release v1" in said.stderr
-    cli("release", "v2", root, "--date", "2026-07-01")
-    assert "v1 still shows them" in cli("diff", root).stderr
-    correct(root, FIX | {"withdraw": ["weights"]})
-    assert "withheld now" not in cli("diff", root).stderr
+@pytest.mark.parametrize(
+    ("line", "what"),
+    [
+        ("withhold: [weights]", "weights"),
+        ("withhold: [labels]", "labels"),
+        ("withhold: [rows]", "rows"),
+        ("hide_ids: true", "clusters"),
+    ],
+)
+def test_withholding_what_a_release_shows_stops_until_that_is_withdrawn_or_may_stay(cli, root, line, what):
+    write(root / "results/crisis/benchmark.yml", f"{BENCHMARK}{line}\n")
+    said = cli("build", root, status=1).stderr
+    assert f"The {what} are withheld now, but the release v1 still shows them." in said
+    accepted = said[said.index("accept: [") :].splitlines()[0].replace("WHY", "They have been cited.")
+    write(root / "results/crisis/benchmark.yml", f"{BENCHMARK}{line}\n{accepted}\n")
+    moved = cli("diff", root).stdout
+    assert "Changed method" not in moved and "needs a correction" not in moved
+
+    write(root / "results/crisis/benchmark.yml", f"{BENCHMARK}{line}\n")
+    entry = said[said.index("- {date") :].splitlines()[0].replace("DAY", "2026-05-02").replace("WHY", "Private.")
+    write(root / "results/corrections.yml", f"corrections:\n{entry}\n")
+    cli("build", root, "--strict")
+    cli("verify", root / "site")
+    if what != "weights":
+        cli("check", root, "--find", "perilous" if what == "labels" else "persona1")
 
 
 def test_a_leak_is_withdrawn_and_its_hash_stays(cli, root):
@@ -203,7 +217,7 @@ def test_a_leak_is_withdrawn_and_its_hash_stays(cli, root):
     next(root.glob("releases/shared/*/notes.txt")).unlink()
     cli("check", root)
     for folder in ("site", "site/releases/v2", "releases/v2"):
-        assert "withdrew 2 of its files" in cli("verify", root / folder).stdout
+        assert "withdrew 2 of its files" in cli("verify", root / folder, status=0 if folder == "site" else 3).stdout
 
 
 DAMAGE = {
@@ -277,19 +291,13 @@ def test_undeclared_funding_is_refused_except_on_a_reported_board(cli, tmp_path)
         ({"benchmark": "crises"}, "Did you mean 'crisis'?"),
         ({"models": ["astor"]}, "Did you mean 'aster'?"),
         ({"date": "2026-01-01"}, "before its release"),
-        ({"withdraw": ["manifest.json"]}, "no file 'manifest.json' to withdraw"),
+        ({"withdraw": ["manifest.json"]}, "sitegen withdraw TEXT"),
     ],
 )
 def test_a_correction_must_name_what_was_released(cli, root, change, words):
     correct(root, FIX | change)
     said = cli("check", root, status=1).stderr
     assert "results/corrections.yml, line 1" in said and words in said
-
-
-def test_a_release_without_an_address_is_warned_of(cli, root):
-    assert "site_url" not in cli("release", "v2", root, "--date", "2026-07-01").stderr
-    edit(root / "mkdocs.yml", "site_url", "# site_url")
-    assert "There is no 'site_url'" in cli("release", "v3", root, "--date", "2026-07-02").stderr
 
 
 def test_a_corrected_share_keeps_its_percent_sign_even_once_the_method_has_changed(cli, tmp_path):
@@ -321,5 +329,5 @@ def test_a_corrected_share_keeps_its_percent_sign_even_once_the_method_has_chang
 def test_a_frozen_embed_links_to_the_status_of_its_release(released):
     frozen, live = (page(released, f"{top}benchmarks/crisis/embed") for top in ("releases/v1/", ""))
     address = urljoin("/releases/v1/benchmarks/crisis/embed/", frozen.select_one(".frozen a")["href"])
-    assert address == "/releases/#v1"
+    assert address == "/releases/index.html#v1"
     assert not live.select(".frozen")

@@ -1,10 +1,13 @@
 """Verifying what a host serves, and what a zip holds."""
 
 import json
+import shutil
 import zipfile
 from urllib.parse import unquote
 
 import pytest
+import requests
+import trustme
 from bs4 import BeautifulSoup
 
 from sitegen import limits
@@ -12,7 +15,7 @@ from sitegen.errors import InputError
 from sitegen.verify.verify import verify
 from tests.verify import hosts
 from tests.verify.hosts import serving
-from tests.verify.publisher import contents, edit, read, write
+from tests.verify.publisher import contents, correct, edit, read, write
 
 BOARD, TABLE = "benchmarks/crisis/index.html", "data/crisis/ranks.csv"
 
@@ -159,7 +162,7 @@ def test_an_export_is_the_release_and_opens_and_verifies_alone(cli, released, ex
         if ":" not in tag[name]
     ]
     assert any(target.suffix == ".css" for target in targets)
-    assert not [target for target in targets if not target.exists()]
+    assert not [target for target in targets if not target.is_file()]
     edit(tmp_path / "releases/v1" / BOARD, ">75.0<", ">85.0<")
     assert BOARD in cli("verify", tmp_path, status=1).stderr
 
@@ -169,3 +172,49 @@ def test_an_export_is_the_same_each_time_and_names_a_real_release(cli, released,
     assert (tmp_path / "again.zip").read_bytes() == exported.read_bytes()
     assert "Did you mean 'v1'?" in cli("export", "v11", released, "--out", tmp_path / "x.zip", status=1).stderr
     assert "among" in cli("export", "v1", released, "--out", released / "releases/v1/x.zip", status=1).stderr
+
+
+def test_over_https_with_redirects_and_compression(cli, released, on_disk, tmp_path, monkeypatch):
+    authority = trustme.CA()
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(tmp_path / "server.pem")
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    with serving(released / "site", hosts.Pretty, tmp_path / "server.pem") as server:
+        assert "certificate is not trusted" in cli("verify", server.url, status=1).stderr
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "authority.pem"))
+        report = verify(server.url)
+    assert report.result == "verified" and report.counts == on_disk.counts
+
+
+def test_a_withdrawn_file_leads_to_the_notice_on_a_host_that_serves_404_html(cli, root):
+    correct(root, {"date": "2026-03-01", "release": "v1", "withdraw": [TABLE, BOARD], "reason": "It named a person."})
+    edit(root / "results/crisis/ratings.csv", "aster", "aster-2", -1)
+    edit(root / "results/models.yml", "aster: {", "aster-2: {aliases: [aster], ")
+    cli("build", root)
+    with serving(root / "site") as server:
+        file, page = (requests.get(f"{server.url}releases/v1/{address}", timeout=60) for address in (TABLE, BOARD))
+        assert verify(server.url).result == "verified"
+    assert (file.status_code, page.status_code) == (404, 200)
+    for answer in (file, page):
+        assert "It named a person." in answer.text and "corrections/#correction-2026-03-01-1" in answer.text
+
+
+def test_anybody_can_export_a_release_from_the_site(cli, released, exported, tmp_path):
+    with serving(released / "site", hosts.Pretty) as server:
+        for source in (server.url, f"{server.url}releases/v1/", released / "site"):
+            cli("export", "v1", source, "--out", tmp_path / "v1.zip")
+            assert (tmp_path / "v1.zip").read_bytes() == exported.read_bytes()
+        assert "Did you mean 'v1'?" in cli("export", "v11", server.url, "--out", tmp_path / "x.zip", status=1).stderr
+    assert "sitegen export v1 https://example.org/board/ --out" in read(released / "site/releases/index.html")
+
+
+def test_a_release_folder_copied_alone_says_how_to_get_it_whole(cli, released, tmp_path):
+    said = cli("verify", shutil.copytree(released / "site/releases/v1", tmp_path / "v1"), status=1).stderr
+    assert "sitegen export v1" in said and "Do not rely" not in said
+
+
+def test_an_export_overwrites_nobody_elses_file(cli, released, tmp_path):
+    with zipfile.ZipFile(tmp_path / "thesis.zip", "w") as archive:
+        archive.writestr("thesis.txt", "Precious.")
+    before = contents(tmp_path)
+    assert "did not write" in cli("export", "v1", released, "--out", tmp_path / "thesis.zip", status=1).stderr
+    assert contents(tmp_path) == before

@@ -86,3 +86,20 @@ def test_unclosed_markup_is_read_once(piece):
 )
 def test_a_figure_displays_its_value_rounded(text, value, column, shown):
     assert displays(text, value, column) is shown
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "value", "column", "right"),
+    [
+        ("−57,3", "es", -57.25001, "value", True),
+        ("12.345,6", "es", 12345.6, "value", True),
+        ("57.3", "es", 57.3, "value", False),
+        ("57,3", "en", 57.3, "value", False),
+        ("<0,001", "es", 0.0002, "p", True),
+        ("0", "en", 0.00002, "low", True),
+        ("100", "en", 99.99, "high", True),
+        ("1", "en", 0.6, "high", False),
+    ],
+)
+def test_a_figure_is_read_in_the_sites_language(text, language, value, column, right):
+    assert figures.displays(figures.in_english(text, language), value, column) == right

@@ -42,8 +42,9 @@ def test_the_showcase_verifies_whole_and_by_its_figures_alone(cli, tmp_path, mon
     said = cli("verify", tmp_path / "site").stdout
     assert said.startswith("Verified.") and "vera-mh-v1: somebody else reported its figures" in said
     # As a later sitegen checks it, whose pages are worded otherwise.
-    monkeypatch.setattr("sitegen.verify.wording._obstacle", lambda _: "is of another version")
-    assert re.search("Checked .* figures .*", said)[0] in cli("verify", tmp_path / "site").stdout
+    monkeypatch.setattr("sitegen.verify.installation.VERSION", "99.0")
+    monkeypatch.setattr("sitegen.verify.remake.RULES", 99)
+    assert re.search("Checked .* figures .*", said)[0] in cli("verify", tmp_path / "site", status=3).stdout
 
 
 def test_a_site_of_all_the_reference_folders_verifies(cli, reference, tmp_path):
