@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sitegen.config import benchmark, corrections, settings
+from sitegen.config.fields import is_device_name
 from sitegen.config.publication import RESULTS
 from sitegen.errors import InputError, Problem, Problems
 from sitegen.record import conflicts, store
@@ -20,15 +21,15 @@ from sitegen.site import build, load, output_folder, shared_files
 from sitegen.verify import verify
 
 NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,38}[A-Za-z0-9])?")
-# Windows keeps the first of these for devices, whatever follows the dot. The folder of releases uses the others.
-RESERVED = re.compile(rf"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?|{SHARED}|index(\..*)?", re.IGNORECASE)
+# The folder of releases uses these itself.
+RESERVED = re.compile(rf"{SHARED}|index(\..*)?", re.IGNORECASE)
 STAGING = ".staging"
 # Git must never convert the line endings of a file whose hash is on record.
 ATTRIBUTES = b"* -text\n"
 
 
 def _check_name(name: str, folder: Path) -> None:
-    if not NAME.fullmatch(name) or RESERVED.fullmatch(name):
+    if not NAME.fullmatch(name) or RESERVED.fullmatch(name) or is_device_name(name):
         fix = "Use up to 40 letters, digits, dots and hyphens, such as 2026-03 or v1.1."
         raise InputError(Problem("bad name", f"{name!r:.80} cannot name a release's folder on every system.", fix))
     for path in folder.glob("*"):

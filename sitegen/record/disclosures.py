@@ -4,7 +4,7 @@ import calendar
 import datetime
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from pydantic import Field
@@ -13,6 +13,7 @@ from sitegen.config.benchmark import Benchmark
 from sitegen.config.disclosures import Interest, Party, Role
 from sitegen.config.fields import Date, first_day
 from sitegen.config.publication import Publication
+from sitegen.errors import Problem
 from sitegen.readers.privacy import pseudonym
 from sitegen.record.manifest import FORMAT, Stored
 
@@ -74,7 +75,8 @@ def state(party: Declarant, on: str | None, fresh_for_months: int) -> State:
 
 
 def _roles(key: str, party: Party, benchmark_id: str, publication: Publication) -> list[Role]:
-    config, spellings = publication.benchmarks[benchmark_id], {key.casefold(), (party.name or key).casefold()}
+    config = publication.benchmarks[benchmark_id]
+    spellings = {key.casefold(), (party.name or key).casefold()}
     roles = {*party.roles.get(benchmark_id, ()), *party.roles.get("*", ())}
     roles |= {role for name, role in _listed(config, publication) if name.casefold() in spellings}
     return [role for role in ROLES if role in roles]
@@ -115,13 +117,17 @@ def _private_name(key: str, config: Benchmark) -> str:
 
 
 def parties(publication: Publication, benchmark_id: str, models: list[str]) -> list[Declarant]:
-    config, found, seen = publication.benchmarks[benchmark_id], [], set[str]()
+    config = publication.benchmarks[benchmark_id]
+    found = []
+    seen: set[str] = set()
     for key, party in publication.disclosures.parties.items():
         name = party.name or key
         seen |= {key.casefold(), name.casefold()}
-        if not (roles := _roles(key, party, benchmark_id, publication)):
+        roles = _roles(key, party, benchmark_id, publication)
+        if not roles:
             continue
-        also, interests = [key] if key != name else [], _interests(party, benchmark_id, models, publication)
+        also = [key] if key != name else []
+        interests = _interests(party, benchmark_id, models, publication)
         if roles == ["rater"] and _is_private(key, party, publication):
             name = _private_name(key, config)
             also = []
@@ -139,6 +145,24 @@ def parties(publication: Publication, benchmark_id: str, models: list[str]) -> l
     return [
         party.model_copy(update={"name": next(numbered)}) if party.name == UNNAMED_RATER else party for party in found
     ]
+
+
+def names_in_git(publication: Publication, benchmark_id: str, file: str) -> Iterator[Problem]:
+    """A benchmark that keeps its raters' names out of git would be undone by the file of disclosures."""
+    config = publication.benchmarks[benchmark_id]
+    if not (config.private_files and config.rater_key):
+        return
+    renamed = [
+        f"{key!r} with {_private_name(key, config)}"
+        for key, party in publication.disclosures.parties.items()
+        if _roles(key, party, benchmark_id, publication) == ["rater"] and _is_private(key, party, publication)
+        if party.name or not PSEUDONYM.fullmatch(key)
+    ]
+    if renamed:
+        cause = "disclosures.yml names a rater, and git would commit that name."
+        yield Problem(
+            "name in git", cause, f"There, replace {', '.join(renamed)}, and give no 'name'.", file, stop=True
+        )
 
 
 def sponsors(publication: Publication, benchmark_id: str) -> list[str] | None:

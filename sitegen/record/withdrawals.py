@@ -17,7 +17,7 @@ ROWS = (
     r"|benchmarks/ID/(methodology|evidence)/.*|reports/ID/report\.pdf"
 )
 # From rules 3 on, the list of what a model should fix gives the ids of conversations.
-IDS_AMONG_FAILURES = r"data/ID/failures\.csv|benchmarks/ID/models/.*|reports/ID/briefs/.*"
+IDS_AMONG_FAILURES = r"data/ID/(failures|charts/.*)\.csv|benchmarks/ID/models/.*|reports/ID/briefs/.*"
 # The rates of the labels, beside the scores, give the weights away.
 LABELS = (
     r"data/ID/(?!(ranks|comparisons|coverage|conflicts|disclosures)\.).*|reports/ID/.*|benchmarks/ID/(?!citation\.).*"

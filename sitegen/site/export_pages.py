@@ -7,7 +7,7 @@ import uuid
 from urllib.parse import quote
 
 from sitegen.output.templates import Templates
-from sitegen.record.manifest import RELEASES, Corrected
+from sitegen.record.manifest import RELEASES, SHARED, Corrected
 from sitegen.record.store import Release
 from sitegen.report import catalogue
 from sitegen.report.words import speaking
@@ -21,7 +21,7 @@ READING_COPY = "pages"
 
 def _reading_copy(release: Release, pages: dict[str, bytes]) -> dict[str, bytes]:
     """`pages` are by their places in the export. The copy is as deep as they are, so most links stay as written."""
-    own = f"{RELEASES}/{release.name}/"
+    own = (f"{RELEASES}/{release.name}/", f"{RELEASES}/{SHARED}/")
 
     def copied(place: str) -> tuple[str, bytes]:
         new_place = READING_COPY + place.removeprefix(RELEASES)

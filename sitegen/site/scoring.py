@@ -118,6 +118,7 @@ def score(publication: Publication, id: str, store: Cache, progress: Progress) -
     found += warnings.namesakes(result.models, publication.models, file)
     found += warnings.strays(result.config, package.models_of(result), file)
     found += conflicts.near_misses(declared(publication, result), result.config, file)
+    found += disclosures.names_in_git(publication, id, file)
     found += warnings.unjoined(id, publication.benchmarks, file)
 
     held = [loaded] if loaded else []

@@ -1,6 +1,7 @@
 """Conflicts follow from the disclosures. Every party and model here is fictional."""
 
 import json
+import re
 from typing import get_args
 
 import pytest
@@ -171,6 +172,14 @@ def test_with_no_key_a_raters_label_does_not_follow_from_the_name(tmp_path):
         for name in RATERS
     ]
     assert found[0] == found[1] and [party.name for party in found[0]] == ["rater-unnamed-1"]
+
+
+def test_a_raters_name_in_the_disclosures_stops_where_names_are_kept_from_git(cli, tmp_path):
+    load(tmp_path, f"{BENCHMARK}private_files: true\n", **{RATERS[0]: author(roles={"crisis": "rater"})})
+    pseudonym = re.search(r"with (rater-\w+)", cli("diff", tmp_path, status=1).stderr)[1]
+    publisher.edit(tmp_path / "results/disclosures.yml", RATERS[0], pseudonym)
+    found = edition(tmp_path, Problems())
+    assert found.disclosed["crisis"].parties[-1].name in set(found.results["crisis"].tables["judges"]["rater"])
 
 
 def test_the_page_tells_the_three_states_apart_as_of_the_release(cli, tmp_path):

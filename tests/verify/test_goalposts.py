@@ -81,7 +81,7 @@ def test_correcting_one_wave_lists_the_finding_that_it_changes_in_the_next(cli, 
     assert ["The score of Birch, since the wave before Crisis test, June 2026", "Rose", "No change shown"] in listed
     assert ["Aster against Birch Score", "Clearly ahead", "No lead shown"] in listed
     for address in ("benchmarks/june", "benchmarks/june/models/birch"):
-        assert page(root, address).select('a[href*="corrections/#correction-"]')
+        assert "were reversed" in page(root, address).text
     assert "were reversed" not in page(root, "benchmarks/june/models/cedar").text
     cli("verify", root / "site")
 

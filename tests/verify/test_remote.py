@@ -159,7 +159,7 @@ def test_an_export_is_the_release_and_opens_and_verifies_alone(cli, released, ex
         for page in tmp_path.rglob("*.html")
         for name in ("href", "src")
         for tag in BeautifulSoup(read(page), "html.parser").find_all(attrs={name: True})
-        if ":" not in tag[name]
+        if ":" not in tag[name] and not tag[name].startswith(("#", "?"))
     ]
     assert any(target.suffix == ".css" for target in targets)
     assert not [target for target in targets if not target.is_file()]

@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegen.verify.figures import displays
+from sitegen.verify.figures import displays, in_english
 from sitegen.verify.scan import figures
 
 
@@ -102,4 +102,4 @@ def test_a_figure_displays_its_value_rounded(text, value, column, shown):
     ],
 )
 def test_a_figure_is_read_in_the_sites_language(text, language, value, column, right):
-    assert figures.displays(figures.in_english(text, language), value, column) == right
+    assert displays(in_english(text, language), value, column) == right
