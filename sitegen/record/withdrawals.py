@@ -1,7 +1,7 @@
 """Released files that were taken down after a leak, and those that should be."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from sitegen.config import corrections
 from sitegen.config.corrections import Correction
@@ -66,12 +66,15 @@ def named(release: Release, given: str, benchmark_id: str | None) -> list[str]:
     return found + (showing(release, benchmark_id, given) if benchmark_id and given in SHOWING else [])
 
 
-def pictures_of(addresses: Collection[str]) -> set[str]:
-    """Where a picture that was drawn from one of these files would be: a chart's PNG, or a page's link preview."""
-    charts = {f"{address.removesuffix('.svg')}.png" for address in addresses if address.endswith(".svg")}
-    return charts | {
-        f"{address.removesuffix('index.html')}card.png" for address in addresses if address.endswith("index.html")
-    }
+def pictures_of(addresses: Iterable[str]) -> set[str]:
+    """Where a picture that was drawn from one of these files would be: beside a chart's SVG, or beside a page."""
+    pictures = set()
+    for address in addresses:
+        if address.endswith(".svg"):
+            pictures |= {address.removesuffix("svg") + kind for kind in ("png", "pdf")}
+        elif address.endswith("index.html"):
+            pictures.add(f"{address.removesuffix('index.html')}card.png")
+    return pictures
 
 
 def taken_down(release: Release, fix: Correction) -> list[str]:

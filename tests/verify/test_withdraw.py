@@ -25,7 +25,7 @@ LEAKS = {
 @pytest.fixture(autouse=True)
 def readable_images(blank_images, monkeypatch, tmp_path):
     """A picture holds the text that it was drawn from, behind a signature that stops any search."""
-    monkeypatch.setattr("sitegen.render.images.png", lambda svg, *_: b"\x89PNG" + svg.encode())
+    monkeypatch.setattr("sitegen.output.drawing.png", lambda _, data, *__: b"\x89PNG" + data.encode())
     monkeypatch.setenv("SITEGEN_CACHE", str(tmp_path / "cache"))
 
 
