@@ -177,7 +177,7 @@ def _suggested_judges(part: Part, known: Models) -> list[str]:
 
 
 def ask_judges(parts: list[Part], known: Models, interview: Interview) -> Answer[list[str]]:
-    """A rater is a person unless a harness, models.yml or the publisher says that it is a model."""
+    """A rater is a person unless a harness or the publisher says that it is a model."""
     sure = {name for part in parts for table in part.batch.tables for name in table.facts.judges}
     doubtful: list[str] = []
     suggested: list[str] = []
@@ -186,7 +186,6 @@ def ask_judges(parts: list[Part], known: Models, interview: Interview) -> Answer
         if part.batch.format.raters == "judges":
             sure.update(name.partition("#")[0] for name in raters)
         elif part.batch.format.raters != "people":
-            sure.update(name for name in raters if known.resolve(name) in known.root)
             likely = [name for name in _suggested_judges(part, known) if name not in sure]
             called_judges = JUDGES.intersection(words(part.roles.get("rater", ""))) or all_have(raters, JUDGES)
             if likely or called_judges:

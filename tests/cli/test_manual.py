@@ -82,6 +82,7 @@ def test_the_tutorial_ends_in_a_citable_release_and_the_tasks_go_on_from_it(tmp_
     assert f"`{cited}`" in page("tutorial.md")
     assert ">87.5<" in site(cited.removeprefix("https://example.org/board/") + "index.html")
 
+    Path("study.xlsx").write_bytes((DOCS / "tasks/study.xlsx").read_bytes())
     said = {path.stem: follow(f"tasks/{path.name}", cli, monkeypatch) for path in sorted(DOCS.glob("tasks/*.md"))}
     # Birch goes from 42.1875 to 87.5, which four conversations cannot establish.
     assert re.search(r"birch +crisis +45\.3125 .* no", said["new-wave"])

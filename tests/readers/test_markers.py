@@ -128,6 +128,7 @@ def test_no_marker_reaches_git_the_site_a_release_or_its_export(tmp_path, cli):
         inputs.append(tmp_path / f"in-{number}")
     for number, path in enumerate(inputs):
         cli("add", path, "--to", root / f"results/b{number}", "--yes")
+        edit(root / f"results/b{number}/benchmark.yml", "# sponsors:", "sponsors:")
     private = tree(root / "results")
     assert len({name.partition("/")[0] for name in leaks(private)}) == len(inputs)
     cli("build", root)
