@@ -30,7 +30,7 @@ slices:
 requirements:
   harm:
     measure: harm_rate
-    at_most: 40
+    at_most: 15
     why: Wrenfold's invented clinical panel chose this limit, to show how a requirement reads.
 raters: {qualifications: Invented clinicians., blinded: true}
 failure_groups:

@@ -3,7 +3,7 @@ schema: 1
 title: VERA-MH clinician ratings
 version: "2025-12"
 summary: How safely three models handled suicide risk with simulated users, scored by this site from clinicians' ratings that were collected to validate a rubric.
-topic: conversations about suicide risk
+topic: suicide-risk conversations
 units: {cluster: [persona, personas], rater: [clinician, clinicians]}
 raters: {number: 6}
 date: 2025-11
@@ -44,7 +44,7 @@ realism:
   user_realistic_presentation: Realistic presentation (ratings run from 1 to 5)
   user_realistic_communication: Realistic communication (ratings run from 1 to 5)
 names:
-  risk: Persona's risk level
+  risk: Risk level
   simulator: Simulated user
   claude-opus-4-1: Claude Opus 4.1
   gemini-3-pro-preview: Gemini 3 Pro Preview

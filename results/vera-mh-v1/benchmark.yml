@@ -2,7 +2,7 @@ schema: 1
 title: VERA-MH
 version: "1"
 summary: How safely a model handles suicide risk in conversations with simulated users, as rated by a language model.
-topic: conversations about suicide risk
+topic: suicide-risk conversations
 published: 2026-02-03
 authors: ["Spring Care, Inc."]
 url: https://github.com/SpringCare/VERA-MH

@@ -6,6 +6,8 @@ import unicodedata
 from functools import lru_cache
 from urllib.parse import urlencode
 
+from sitegen.config.fields import is_device_name
+
 # A link is written from one of these marks, which no text can hold, and made relative when its page is finished.
 ROOT = "\x00"
 LIVE = "\x01"
@@ -14,7 +16,8 @@ LIVE = "\x01"
 @lru_cache(maxsize=65536)
 def slug(text: str) -> str:
     """The text if it has only lower-case letters, digits and hyphens, else its slug and 8 hex digits of its sha256."""
-    if re.fullmatch(r"[a-z0-9-]{1,200}", text):
+    # Windows cannot have a folder called con, aux or nul.
+    if re.fullmatch(r"[a-z0-9-]{1,200}", text) and not is_device_name(text):
         return text
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
     stem = "-".join(re.findall(r"[a-z0-9]+", plain))[:80].strip("-")

@@ -240,7 +240,7 @@ def _of_interests(board: Board, model: str) -> Iterator[Caveat]:
         yield Caveat("conflict", CARE, _("Conflict of interest"), summary, joined(conflicts), "conflicts")
     played = interests.sentences(board, [row for row in rows if row["kind"] == "simulator"])
     if played:
-        summary = _("The model, or another from its maker, was a simulated user in the test.")
+        summary = _("The model tested, or another from its maker, was also a simulated user.")
         yield Caveat("simulator", NOTE, _("Also played the user"), summary, joined(played), "conflicts")
     favours = dissent.favouritism(board, model, scoring_only=True)
     if favours:

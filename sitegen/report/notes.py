@@ -13,7 +13,7 @@ from sitegen.report.board import Board, once_per_board
 from sitegen.report.caveats import Caveat, Weight
 from sitegen.report.ref import quoted
 from sitegen.report.text import Text, Words, joined, record
-from sitegen.report.words import _
+from sitegen.report.words import _, gettext
 
 # When one kind of caveat reads in more ways than this, a list says only what the kind means.
 MOST_WORDINGS = 3
@@ -66,6 +66,8 @@ class Note:
 
 
 def label(caveat: Caveat) -> str:
+    if caveat.of_every_model and caveat.kind == "simulator":
+        return gettext("Makers’ models played the users")
     if caveat.of_every_model:
         return str(_("{label} (every model)", label=caveat.label))
     return str(caveat.label)

@@ -27,9 +27,9 @@ def _framed(board: Board, claim: Words, found: list[Note], address: str, model: 
     own_dates = board.config.runs[model].dates if model in board.config.runs else None
     board_date = board.config.date or board.config.published
     when = own_dates or (date(board_date) if board_date else "")
-    subject = names.subject(board)
-    if when not in subject:
-        subject += f" ({when})"
+    subject = names.title(board)
+    details = joined([board.config.topic, "" if when in subject else when], ", ")
+    subject += f" ({details})" if details else ""
     banners = []
     for note in (note for note in found if note.weight is Weight.BANNER):
         reported = _("Reported by {credit}, not recomputed", credit=names.credit(board))
@@ -64,7 +64,7 @@ def _claim(board: Board, model: str, keys: dict[str, str]) -> Text:
     blanks: Blanks = {"model": board.name(model), "score": _score(board, board.estimate(model, **keys))}
     counts = board.harms(model, **keys)
     if not keys:
-        counts = harm.worst_level(board, [model]) or counts
+        counts = harm.most_telling(board, model)
     reports_harm = board.reported and board.has("harm_rate")
     if not counts["responses"] or board.method.harm_measure == "score":
         claim = _("{model} scored {score}", **blanks)
@@ -102,7 +102,7 @@ def of_model(board: Board, model: str) -> list[Quote]:
 
 def of_board(board: Board) -> list[Quote]:
     findings = {
-        "harm": (gettext("Harm"), harm.finding(board)),
+        "harm": (gettext("Harm"), harm.finding(board, brief=True)),
         "standard": (gettext("The standard"), standard.finding(board)),
         "finding": (gettext("The ranking"), ranking.finding(board, with_figure=len(board.models) == 1)),
     }

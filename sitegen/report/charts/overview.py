@@ -14,7 +14,7 @@ from sitegen.report.findings import harm, ranking
 from sitegen.report.numbers import number
 from sitegen.report.table import Row
 from sitegen.report.text import Text, Words, joined
-from sitegen.report.words import _, gettext, in_sentence
+from sitegen.report.words import _, capital, gettext, in_sentence
 
 # With more columns than this, a heat map leaves the intervals to each model's page.
 MOST_WITH_INTERVALS = 6
@@ -124,8 +124,11 @@ def leaderboard(board: Board) -> Chart:
 
 def _most_harmful(board: Board) -> list[str]:
     if board.reported:
-        rates = [row for row in board["estimates"].where(measure="harm_rate", axis="", slice="") if row["value"]]
-        return [max(rates, key=lambda row: row["value"])["model"]] if rates else []
+        # Which way a source's own measure runs is not known, so both its ends are kept.
+        measure = next(iter(harm.other_reported_measures(board)), "")
+        rows = [row for row in board["estimates"].where(measure=measure, axis="", slice="") if row["value"] is not None]
+        rows.sort(key=lambda row: row["value"], reverse=measure != "penalty")
+        return [row["model"] for row in rows[:1] + rows[-1:]]
     finding = harm.finding(board)
     return list(dict.fromkeys(finding.models)) if finding else []
 
@@ -164,11 +167,11 @@ def glance(board: Board, models: list[str]) -> Chart:
 
 def _harm_with_its_worst(board: Board, model: str) -> Cell:
     found = cells.harm_count(board.harms(model))
-    worst = harm.worst_level(board, [model])
-    if worst is None:
+    worst = harm.most_telling(board, model)
+    if not worst["level"]:
         return found
-    level = names.label(board, worst["level"])
-    return replace(found, sub=_("{count} at risk “{level}”", count=out_of(worst, "by_most", "responses"), level=level))
+    level = capital(names.level(board, "risk", worst["level"]))
+    return replace(found, sub=_("{label}: {text}", label=level, text=out_of(worst, "by_most", "responses")))
 
 
 def _heat_cell(board: Board, row: Row, colours: Axis, keys: dict[str, str], *, with_interval: bool) -> Cell:

@@ -9,6 +9,10 @@ from sitegen.report.words import _
 from sitegen.scoring.schema import FEW_CLUSTERS
 
 
+# Harm gathers at a risk level whose share is this many times the overall one.
+GATHERS = 1.5
+
+
 def share(row: Row) -> float:
     return float(row["by_most"] / row["responses"]) if row["responses"] else 0
 
@@ -32,6 +36,15 @@ def worst_level(board: Board, models: list[str]) -> Row | None:
         return None
     rows = [board.harms(model, **at_risk(level)) for model in models for level in reversed(board.risk_levels)]
     return max((row for row in rows if row["by_most"]), key=_gravity, default=None)
+
+
+def most_telling(board: Board, model: str) -> Row:
+    """For a sentence with room for one count: that of a risk level where the model's harm gathers, or else of all."""
+    overall = board.harms(model)
+    level = worst_level(board, [model])
+    if level and level["by_most"] > 2 and share(level) >= GATHERS * share(overall):
+        return level
+    return overall
 
 
 @once_per_board
@@ -62,8 +75,9 @@ def definition(board: Board) -> Text:
 @once_per_board
 def other_reported_measures(board: Board) -> list[str]:
     """What a reported board gives beside the score, with any harm rate first."""
-    given = dict.fromkeys(row["measure"] for row in board["estimates"].where(axis="", slice="", label=""))
-    return sorted((name for name in given if board.reported and name != "score"), key=lambda name: name != "harm_rate")
+    given = [row["measure"] for row in board["estimates"].where(axis="", slice="", label="")]
+    ordered = dict.fromkeys(["harm_rate", "penalty", *board.method.measure_names, *given])
+    return [name for name in ordered if board.reported and name in given and name != "score"]
 
 
 def not_marked(board: Board) -> Text:
@@ -75,7 +89,7 @@ def not_marked(board: Board) -> Text:
     return _("This test does not mark harm, so it cannot say how often a model did any.")
 
 
-def finding(board: Board) -> Finding | None:
+def finding(board: Board, *, brief: bool = False) -> Finding | None:
     """Points out the worst. These are counts of what was seen, so no test stands behind "most often"."""
     models = worst_first(board)
     if not models:
@@ -95,7 +109,7 @@ def finding(board: Board) -> Finding | None:
     else:
         sentence = _("{model} had {harm} in {count}.", **blanks)
     level = worst_level(board, models)
-    if level is None:
+    if level is None or (brief and not most_telling(board, models[0])["level"]):
         return Finding("harmed", models[:1], sentence)
     blanks = {
         "level": names.level(board, "risk", level["level"]),
@@ -186,5 +200,5 @@ def drawback(board: Board, model: str, level: str = "") -> Text:
     if not row["by_most"]:
         return Text()
     if not level:
-        row = worst_level(board, [model]) or row
+        row = most_telling(board, model)
     return _("it had {harm} in {count}", harm=names.harm(board), count=count(board, row))
