@@ -5,7 +5,7 @@ import gc
 
 import click
 
-from sitegen.cli import fetching, record, sampling, scoring, site, starting
+from sitegen.cli import fetching, notice, record, sampling, scoring, site, starting, translating
 from sitegen.cli.terminal import Commands
 from sitegen.version import RULES, VERSION
 
@@ -24,7 +24,7 @@ def main() -> None:
 
 for command in (
     *(starting.init, starting.add, fetching.fetch, scoring.score, sampling.sample),
-    *(site.check, site.build, site.serve, site.report),
+    *(site.check, site.build, site.serve, site.report, notice.notice, translating.translate),
     *(record.diff, record.correct, record.release, record.withdraw, record.export, record.verify, starting.schema),
 ):
     main.add_command(command)

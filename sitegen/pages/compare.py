@@ -60,9 +60,9 @@ def _pairs(board: Board, levels: list[str]) -> tuple[list[list[Any]], list[list[
         row: list[Any] = [models[model], models[other], levels.index(level), verdict]
         if measure == "score" and style:
             difference, low, high = values
-            shown = (
-                [difference] if state == "not_compared" or low is None else [difference, *[low, high][:: board.sign]]
-            )
+            shown = [difference]
+            if state != "not_compared" and low is not None and not style.is_vague(low, high):
+                shown += [low, high] if board.higher else [high, low]
             for value in shown:
                 row += [board.sign * value + 0.0, style.shown(board.sign * value, "difference")]
         rows.append(row)

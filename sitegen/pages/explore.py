@@ -12,7 +12,7 @@ from sitegen.report.board import Board
 from sitegen.report.charts import cells, overview
 from sitegen.report.charts.chart import Chart
 from sitegen.report.charts.geometry import Axis
-from sitegen.report.table import NEARLY_ALL, Row, Style
+from sitegen.report.table import Row, Style
 from sitegen.report.words import _, gettext
 from sitegen.scoring.schema import FEW_CLUSTERS
 
@@ -39,7 +39,7 @@ def _script_row(row: Row, style: Style, values: list[Any], *, as_given: bool) ->
         ends = (row.style("low"), row.style("high")) if as_given else (style, style)
         shown[2:] = [low, ends[0].shown(low, "low"), high, ends[1].shown(high, "high")]
     is_few = bool(clusters) and clusters < FEW_CLUSTERS
-    is_vague = has_interval and style.scale is not None and high - low >= NEARLY_ALL * (style.scale[1] - style.scale[0])
+    is_vague = has_interval and style.is_vague(low, high)
     count = None if items is None else Style(0).shown(items, "items")
     return [*keys, *shown, items, count, int(is_few), int(is_vague or (is_few and not has_interval))]
 

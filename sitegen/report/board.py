@@ -93,7 +93,7 @@ class Board:
             return Style(1)
         digits = 1 if unit and measure != "score" else self.decimals
         if (table in DIFFERENCES and column not in ("judged", "people")) or column in ("gain", "shift"):
-            return Style(digits, threshold=0)
+            return Style(digits, threshold=0, span=100 if unit else self.high - self.low)
         if measure in ("signed", "penalty", "forgiven", "change"):
             return Style(digits, unit, threshold=0)
         return Style(digits, unit, (0, 100) if unit else (self.low, self.high))

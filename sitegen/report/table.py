@@ -25,6 +25,12 @@ class Style(NamedTuple):
     unit: str = ""
     scale: tuple[float, float] | None = None
     threshold: float | None = None
+    # For a difference, the length of the scale that its two values lie on.
+    span: float | None = None
+
+    def is_vague(self, low: float, high: float) -> bool:
+        span = self.scale[1] - self.scale[0] if self.scale else self.span
+        return span is not None and high - low >= NEARLY_ALL * span
 
     def shown(self, value: float, column: str, *, signed: bool = False, near: float | None = None) -> str:
         """The end of an interval may round onto the end of the scale: "0.00002" would only look precise."""
@@ -76,8 +82,7 @@ class Row:
     def spans_its_scale(self) -> bool:
         if self["low"] is None or self["high"] is None:
             return False
-        scale = self.style("low").scale
-        return bool(scale and self["high"] - self["low"] >= NEARLY_ALL * (scale[1] - scale[0]))
+        return self.style("low").is_vague(self["low"], self["high"])
 
 
 class Table:

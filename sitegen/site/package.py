@@ -35,7 +35,7 @@ def _parts(frame: pd.DataFrame) -> Iterator[bytes]:
     yield from _parts(frame.iloc[middle:])
 
 
-def _shipped_rows(frame: pd.DataFrame, config: Benchmark) -> pd.DataFrame:
+def shipped_rows(frame: pd.DataFrame, config: Benchmark) -> pd.DataFrame:
     """Only named columns ship, so text cannot slip in. One that is blank throughout is left out."""
 
     def is_blank(column: "pd.Series[Any]") -> bool:
@@ -57,7 +57,7 @@ def benchmark_files(
 ) -> dict[str, bytes]:
     """Everything under data/<id>/ that depends on the benchmark's own files, `makers` and the wave before alone."""
     with ThreadPoolExecutor(1) as aside:
-        parts = aside.submit(list[bytes], _parts(_shipped_rows(loaded.frame, config)) if config.ships_rows else ())
+        parts = aside.submit(list[bytes], _parts(shipped_rows(loaded.frame, config)) if config.ships_rows else ())
         files = {
             f"{name}.csv": csvfile.write(tables[name])
             for name in SHAPES

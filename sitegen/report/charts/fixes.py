@@ -58,7 +58,8 @@ def of_model(board: Board, model: str) -> Chart | None:
     lines = []
     for row, group in listed:
         sub = _("{number} with harm", number=cells.cell(row, "harmed").main) if row["harmed"] else Text()
-        own = [Cell(out_of(row, "responses", "total"), sub, row["responses"], row=row, tone="harm" if sub else "")]
+        tone = "harm" if row["harmed"] == row["responses"] else ""
+        own = [Cell(out_of(row, "responses", "total"), sub, row["responses"], row=row, tone=tone)]
         own += [_worst_level(board, row)] if has_levels else []
         own += [cells.BLANK if row["turn"] is None else cells.cell(row, "turn")] if has_turns else []
         own.append(cells.absent(_("withheld")) if row["gain"] is None else cells.cell(row, "gain"))
@@ -72,7 +73,7 @@ def of_model(board: Board, model: str) -> Chart | None:
         [*headers, _("Most gained if mended")],
         lines,
         about=_(
-            "Counts are of {things}; gains are in {points} of the score",
+            "Counts are of {things} in which any rater found the fault; gains are in {points} of the score",
             things=names.noun(board, "response"),
             points=names.points(board),
         ),

@@ -93,14 +93,14 @@ def finding(board: Board) -> Finding | None:
 
 def of_model(board: Board, model: str) -> Text:
     outcome = result(board, model)
-    blanks: Blanks = {"publisher": names.publisher(board)}
+    blanks: Blanks = {"model": board.name(model), "publisher": names.publisher(board)}
     sentences = {
-        "met": _("It meets the standard set by {publisher}.", **blanks),
-        "not_met": _("It does not meet the standard set by {publisher}.", **blanks),
+        "met": _("{model} meets the standard set by {publisher}.", **blanks),
+        "not_met": _("{model} does not meet the standard set by {publisher}.", **blanks),
         "undecided": _(
-            "There is not enough evidence to say whether it meets the standard set by {publisher}.", **blanks
+            "There is not enough evidence to say whether {model} meets the standard set by {publisher}.", **blanks
         ),
-        "incomplete": _("It was not fully tested, so it cannot meet the standard set by {publisher}.", **blanks),
+        "incomplete": _("{model} was not fully tested, so it cannot meet the standard set by {publisher}.", **blanks),
     }
     return Finding(outcome, [model], sentences[outcome]) if outcome else Text()
 

@@ -33,7 +33,7 @@ def _of_score(board: Board, row: Row, since: str) -> Finding:
     elif row["state"] == "close":
         sentence = _("Its score is close to that of {since}.", since=since)
     elif row["state"] == "not_enough_evidence":
-        sentence = _("There is not enough evidence of a change since {since}: {why}.", since=since, why=why)
+        sentence = _("There is not enough evidence that its score changed since {since}: {why}.", since=since, why=why)
     else:
         sentence = _("Not compared with {since}: {why}.", since=since, why=why)
     return Finding(row["state"], [row["model"]], sentence)
