@@ -26,8 +26,8 @@ import yaml
 from sitegen.config import benchmark
 from sitegen.config.models import Models
 from sitegen.config.sources import Source
-from sitegen.drafting import draft
-from sitegen.drafting.questions import Interview
+from sitegen.drafting import draft, extending
+from sitegen.drafting.questions import Interview, Question
 from sitegen.errors import InputError, Problems
 from sitegen.readers import formats, input_files, judgments
 from sitegen.readers.containers import delimited
@@ -117,9 +117,27 @@ def _damaged(name: str, content: bytes, rng: random.Random) -> bytes:
     return _damaged_bytes(content, rng)
 
 
+def _any_answer(question: Question, rng: random.Random) -> Any:
+    replies = [*question.choices, "1,2", "all", "none", "yes", "no", "1 to 5", "-3", "Aster", "2026-03"]
+    while question.suggestion is None or rng.random() < 0.4:
+        with suppress(ValueError):
+            return question.parse(rng.choice(replies))
+    return None
+
+
+def _add(folder: Path, results: list[Path], rng: random.Random) -> None:
+    """As a new benchmark, a model or a wave; with no answers, the suggested ones or any."""
+    interview = rng.choice([Interview(), Interview(yes=True), Interview(lambda question: _any_answer(question, rng))])
+    added = draft.add(results, folder.parent, "drafted", interview).folder
+    if rng.random() < 0.5:
+        extending.wave(results, rng.choice([folder, added]), None, None, None, interview)
+    else:
+        extending.into(results, rng.choice([folder, added]), rng.choice([None, "Fir"]), interview, self_reported=False)
+
+
 def _exercise(folder: Path, results: list[Path], rng: random.Random) -> None:
-    if rng.random() < 0.2:
-        draft.add(results, folder.parent, "drafted", Interview(yes=rng.random() < 0.7))
+    if rng.random() < 0.3:
+        _add(folder, results, rng)
     elif rng.random() < 0.1:
         load(results[0].parent, "", draft.for_file(results[0], rng.choice([None, "scale"])), Models({}), Problems())
     else:

@@ -118,7 +118,7 @@ def gather(named: list[Path], left_out: list[str]) -> list[Gathered]:
             files += found
             if left:
                 names = errors.listed(file.relative_to(path).as_posix() for file in left)
-                left_out.append(f"{names}, which were not taken for result files")
+                left_out.append(f"{names}: not taken for results")
     problems.stop_on_errors()
     if not files:
         raise InputError(Problem("missing file", "There are no result files here.", "Name the files.", str(named[0])))

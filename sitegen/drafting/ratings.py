@@ -90,7 +90,9 @@ def _of_a_harness(part: Part, interview: Interview) -> None:
     first = part.batch.tables[0]
     if first.proposed.get("verdict") == UNKNOWN:
         metrics = [name for name in first.header if "," in name]
-        answer = interview.choose("Which of the harness's metrics is the score?", dict.fromkeys(metrics, ""), "")
+        answer = interview.choose(
+            "Which of the harness's metrics is the score?", dict.fromkeys(metrics, ""), "".join(metrics[:1])
+        )
         part.option("columns", "verdict", answer.written(answer.value))
         return
     part.known["verdict"] = part.known["verdict"].map(lambda value: first.shorthand.get(value.casefold(), value))

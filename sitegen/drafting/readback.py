@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from sitegen.config.benchmark import Benchmark
+from sitegen.config import accepted_warnings
+from sitegen.config.benchmark import FILE, Benchmark
 from sitegen.config.models import Models
 from sitegen.config.sources import Source
 from sitegen.drafting import patterns, suggestions
@@ -53,8 +54,10 @@ def _scale(config: Benchmark) -> str:
     return ", ".join(parts)
 
 
-def _scores(frame: pd.DataFrame, config: Benchmark, known: Models) -> Iterator[str]:
-    overall = Tables(frame, config, known.makers).overall()
+def _scores(tables: Tables, known: Models) -> Iterator[str]:
+    frame = tables.frame
+    config = tables.benchmark
+    overall = tables.overall()
     overall = overall[overall["label"] == ""]
     harm = overall[overall["measure"] == "harm_rate"].set_index("model")["value"]
     scores = overall[overall["measure"] == "score"].sort_values("value", ascending=config.method.better == "lower")
@@ -71,8 +74,9 @@ def _scores(frame: pd.DataFrame, config: Benchmark, known: Models) -> Iterator[s
         yield f"  and {len(scores) - MOST_MODELS:,} more"
 
 
-def meaning(loaded: Loaded, config: Benchmark, known: Models) -> list[str]:
-    frame = loaded.frame
+def _meaning(tables: Tables, known: Models) -> list[str]:
+    frame = tables.frame
+    config = tables.benchmark
     models = _counted(frame["model"].nunique(), "model")
     if config.method.recomputed:
         responses = len(set(judgments.combined(frame, ("model", "item", "run", "session")).tolist()))
@@ -84,7 +88,7 @@ def meaning(loaded: Loaded, config: Benchmark, known: Models) -> list[str]:
                 lines.append(f"{'Axes' if name == 'axis' else name.capitalize()}: {listed(levels)}.")
     else:
         lines = [f"Published figures of {models}: {listed(sorted(frame['measure'].unique()))}."]
-    return [*lines, f"Scoring: {_scale(config)}.", "Scores, the best first:", *_scores(frame, config, known)]
+    return [*lines, f"Scoring: {_scale(config)}.", "Scores, the best first:", *_scores(tables, known)]
 
 
 def unused_columns(batch: Batch, config: Benchmark) -> list[str]:
@@ -123,17 +127,18 @@ def left_out(survey: Survey, config: Benchmark | None, loaded: Loaded | None) ->
 def of(folder: Path, shown: str, config: Benchmark, known: Models, survey: Survey, *, settled: bool) -> list[str]:
     """Unless the draft is `settled`, `config` has the suggestions in place of the open questions."""
     problems = Problems()
+    file = f"{shown}/{FILE}"
     try:
         loaded = load(folder, shown, config, known, problems, keep_copy=settled)
-        lines = meaning(loaded, config, known)
+        tables = Tables(loaded.frame, config, known.makers)
+        problems.add(*tables.warnings(loaded.headlines, file))
     except InputError as error:
         errors = [problem for problem in error.problems if problem.stop or not problem.warning]
         return [*left_out(survey, config, None), "The draft cannot be scored yet:", describe(errors)]
-    heading = "The draft reads:" if settled else "With the suggested answers, the draft would read:"
-    found = [problem.as_error() if problem.stop else problem for problem in problems.found]
-    return [
-        heading,
-        *(f"  {line}" for line in lines),
-        *left_out(survey, config, loaded),
-        *filter(None, [describe(found)]),
+    lines = ["The draft reads:" if settled else "With the suggested answers, the draft would read:"]
+    lines += [f"  {line}" for line in _meaning(tables, known)]
+    lines += left_out(survey, config, loaded)
+    unaccepted = [
+        each for each in accepted_warnings.applied(problems.found, config, file) if each.kind != "nothing to accept"
     ]
+    return [*lines, describe(unaccepted)] if unaccepted else lines

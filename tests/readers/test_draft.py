@@ -58,7 +58,7 @@ def test_a_harness_needs_no_edits(added, folder, blocks, whole_folder):
 def test_a_folders_licence_comes_along_and_a_lone_files_neighbour_does_not(added, named, copied):
     new = added({"r.csv": SCORED, "LICENSE.txt": "Keep this notice with the rows."}, named)
     assert (new.path / "LICENSE.txt").exists() == ("Copied LICENSE.txt" in new.notes) == copied
-    assert "LICENSE.txt, which were not" not in new.notes
+    assert "LICENSE.txt: not taken" not in new.notes
 
 
 def test_a_spreadsheet_is_mapped_and_read_back(added):
