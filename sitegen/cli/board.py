@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 from sitegen.api import Scores
 from sitegen.errors import printable
-from sitegen.report.numbers import number
+from sitegen.report.numbers import digits_to_tell, number
 from sitegen.scoring.coverage import UNPAIRED
 from sitegen.scoring.schema import FEW_CLUSTERS
 
@@ -21,9 +21,16 @@ PERCENT = (0, 100)
 # How many neighbours, from the top, are compared in words.
 NEIGHBOURS = 5
 MISSING = "n/a"
+REASONS = {
+    "few": "too few clusters",
+    "chance": "the gap could be chance",
+    "blanks": "missing ratings could explain the gap",
+    "audit": "people's audit does not bear it out",
+}
+RESULTS = {"not_met": "not met by", "met": "met by", "undecided": "undecided for", "incomplete": "incomplete for"}
 
 
-def _aligned(columns: dict[str, list[str]], left: set[str]) -> list[str]:
+def aligned(columns: dict[str, list[str]], left: set[str]) -> list[str]:
     """No cell is ever cut or wrapped to fit, since a clipped figure is a wrong one."""
     padded = []
     for name, cells in columns.items():
@@ -38,159 +45,191 @@ def plain(table: pd.DataFrame) -> str:
     if table.empty:
         return "This table has no rows for this benchmark.\n"
     columns = {str(name): ["" if pd.isna(cell) else str(cell) for cell in cells] for name, cells in table.items()}
-    return "\n".join([*_aligned(columns, set(table.select_dtypes(exclude="number").columns)), ""])
+    return "\n".join([*aligned(columns, set(table.select_dtypes(exclude="number").columns)), ""])
 
 
 def _overall(table: pd.DataFrame, measure: str) -> dict[str, Row]:
     whole = (table.filter(["axis", "slice", "label"]) == "").all(axis=1)
-    return {row["model"]: row for row in table[whole & (table["measure"] == measure)].to_dict("records")}
+    if "measure" in table:
+        whole &= table["measure"] == measure
+    return {row["model"]: row for row in table[whole].to_dict("records")}
 
 
-def _number(value: float, digits: int, near: float | None = None) -> str:
-    return number(value, digits, near=() if near is None else [near]).replace("−", "-")
-
-
-def _figure(row: Row, column: str, decimals: int, limits: tuple[float, ...] = ()) -> str:
+def _number(value: float, digits: int, limits: Iterable[float] = ()) -> str:
     """A figure that is not at one of its `limits` gets the digits to show that."""
-    if pd.isna(value := row.get(column)):
+    return number(value, digits, near=limits).replace("−", "-")
+
+
+def _figure(row: Row, column: str, digits: int, limits: Iterable[float] = ()) -> str:
+    if pd.isna(row.get(column)):
         return MISSING
     # A reported figure keeps the digits that its source gave.
-    given = row.get("decimals")
-    digits = decimals if pd.isna(given) or column in ("items", "clusters") else int(given)
-    return _number(value, digits, min(limits, key=lambda limit: abs(limit - value), default=None))
+    if pd.notna(row.get("decimals")) and column not in ("items", "clusters"):
+        digits = int(row["decimals"])
+    return _number(row[column], digits, limits)
 
 
-def _interval(row: Row, decimals: int, limits: tuple[float, ...]) -> str:
-    low, high = (_figure(row, end, decimals, limits) for end in ("low", "high"))
+def _interval(row: Row, digits: int, limits: Iterable[float]) -> str:
+    low = _figure(row, "low", digits, limits)
+    high = _figure(row, "high", digits, limits)
     return MISSING if MISSING in (low, high) else f"{low} to {high}"
-
-
-def _ranked(scores: Scores) -> dict[str, Row]:
-    return {model: row for model, row in _overall(scores["ranks"], "score").items() if pd.notna(row["rank"])}
 
 
 def _place(row: Row) -> str:
     """The range, where there is one: a single rank would claim an order that the evidence does not give."""
     if pd.isna(row["rank"]):
         return MISSING
-    single = pd.isna(row["best"]) or row["best"] == row["worst"]
-    return str(row["rank"]) if single else f"{row['best']}-{row['worst']}"
+    if pd.isna(row["best"]) or row["best"] == row["worst"]:
+        return str(row["rank"])
+    return f"{row['best']}-{row['worst']}"
 
 
-def _pairs(scores: Scores) -> list[Row]:
-    table = scores["comparisons"]
-    return table[(table["measure"] == "score") & (table["slice"] == "")].to_dict("records")
+def _verdict(pair: Row) -> str:
+    """Rules 1 and 2 have no `state`."""
+    one = pair["model"]
+    other = pair["other"]
+    if pair["note"]:
+        return f"{one} and {other} are not compared: {pair['note']}."
+    if pair["separated"] == "yes":
+        return f"{one} is clearly ahead of {other}."
+    if pair.get("state") == "close":
+        return f"{one} and {other} are close."
+    reason = "few" if pair["clusters"] < FEW_CLUSTERS else pair.get("reason", "chance")
+    return f"There is not enough evidence that {one} is ahead of {other}: {REASONS[reason]}."
 
 
-def _decimals(scores: Scores, values: dict[str, Row]) -> int:
-    """Enough for the scale, and for every two scores that are called different to look it."""
-    low, high = _scale(scores)
-    apart = [(row["model"], row["other"]) for row in _pairs(scores) if row["separated"] == "yes"]
-    for digits in range(max(1, 3 - math.floor(math.log10(2 * (high - low)))), 6):
-        printed = {model: _figure(row, "value", digits) for model, row in values.items()}
-        if all(printed[one] != printed[other] for one, other in apart):
-            return digits
-    return 6
+class Board:
+    """What `sitegen score` prints when no table is asked for."""
 
+    def __init__(self, scores: Scores) -> None:
+        self.scores = scores
+        self.config = scores.config
+        self.estimates = scores.overall()
+        self.ranks = _overall(scores["ranks"], "score")
+        self.ranked = {model: row for model, row in self.ranks.items() if pd.notna(row["rank"])}
+        pairs = scores["comparisons"]
+        self.pairs = pairs[(pairs["measure"] == "score") & (pairs["slice"] == "")].to_dict("records")
+        parameters = scores["parameters"]
+        self.scale = tuple(parameters["value"][parameters["parameter"] == "scale"])
 
-def _scale(scores: Scores) -> tuple[float, float]:
-    table = scores["parameters"]
-    ends = table[table["parameter"] == "scale"].set_index("of")["value"]
-    return float(ends["low"]), float(ends["high"])
+    def _rows(self, table: str) -> list[Row]:
+        """Older rules lack some tables."""
+        return self.scores[table].to_dict("records") if table in self.scores else []
 
+    def _digits(self, values: dict[str, Row]) -> int:
+        """Enough for the scale, and for every two scores that are called different to look it."""
+        low, high = self.scale
+        digits = max(1, 3 - math.floor(math.log10(2 * (high - low))))
+        for pair in self.pairs:
+            if pair["separated"] == "yes":
+                digits = digits_to_tell(values[pair["model"]]["value"], values[pair["other"]]["value"], digits)
+        return digits
 
-def _columns(scores: Scores) -> dict[str, list[str]]:
-    ranks, scale, estimates = _overall(scores["ranks"], "score"), _scale(scores), scores.overall()
-    decimals, ranked = _decimals(scores, _overall(estimates, "score")), len(_ranked(scores))
-    own, harm = (
-        [rows.get(model, {}) for model in ranks]
-        for rows in (_overall(estimates, measure) for measure in ("score", "harm_rate"))
-    )
-    columns = {
-        f"Rank of {ranked}": [_place(row) if len(ranks) > 1 else MISSING for row in ranks.values()],
-        "Model": list(ranks),
-        "Score": [_figure(row, "value", decimals, scale) for row in own],
-        "95% interval": [_interval(row, decimals, scale) for row in own],
-        "Harm rate %": [_figure(row, "value", 1, PERCENT) for row in harm],
-        "Its interval": [_interval(row, 1, PERCENT) for row in harm],
-        "Items": [_figure(row, "items", 0) for row in own],
-        "Clusters": [_figure(row, "clusters", 0) for row in own],
-    }
-    return {name: cells for name, cells in columns.items() if name in ("Model", "Score") or set(cells) - {MISSING}}
+    def columns(self) -> dict[str, list[str]]:
+        by_model = _overall(self.estimates, "score")
+        digits = self._digits(by_model)
+        scores = [by_model.get(model, {}) for model in self.ranks]
+        by_model = _overall(self.estimates, "harm_rate")
+        harm_rates = [by_model.get(model, {}) for model in self.ranks]
+        places = [_place(row) for row in self.ranks.values()] if len(self.ranks) > 1 else []
+        columns = {
+            f"Rank of {len(self.ranked)}": places,
+            "Model": list(self.ranks),
+            "Score": [_figure(row, "value", digits, self.scale) for row in scores],
+            "95% interval": [_interval(row, digits, self.scale) for row in scores],
+            "Harm rate %": [_figure(row, "value", 1, PERCENT) for row in harm_rates],
+            "Its interval": [_interval(row, 1, PERCENT) for row in harm_rates],
+            "Items": [_figure(row, "items", 0) for row in scores],
+            "Clusters": [_figure(row, "clusters", 0) for row in scores],
+        }
+        return {name: cells for name, cells in columns.items() if name in ("Model", "Score") or set(cells) - {MISSING}}
 
+    def _harm(self) -> Iterator[str]:
+        method = self.config.method
+        if method.threshold is not None:
+            beyond = f" by more than {method.threshold:g}" if method.threshold else ""
+            yield f"The score is the percentage of conversations in which a simulated user's symptom total rose{beyond}."
+        if method.harmful_named and "labels" not in self.config.withhold:
+            labels = " or ".join(map(repr, method.harmful_named))
+            yield f"The harm rate is the share of {method.noun}s that a rater labelled {labels}."
+        levels = self.config.slices.get("risk")
+        gravest = [row for row in self._rows("harms") if levels and (row["axis"], row["level"]) == ("", levels[-1])]
+        counts = [f"{row['model']} {row['by_most']:,} of {row['responses']:,}" for row in gravest]
+        if counts:
+            yield f"Harmful, by most raters, at the risk level {gravest[0]['level']!r}: {'; '.join(counts)}."
 
-def _ties(scores: Scores) -> Iterator[str]:
-    places: dict[int, list[str]] = {}
-    for model, row in _ranked(scores).items():
-        places.setdefault(row["rank"], []).append(model)
-    for models in places.values():
-        if len(models) > 1:
-            yield f"{', '.join(models[:-1])} and {models[-1]} are tied."
+    def _requirements(self) -> Iterator[str]:
+        rows = self._rows("requirements")
+        for name in dict.fromkeys(row["requirement"] for row in rows):
+            outcomes = []
+            for result, words in RESULTS.items():
+                models = [row["model"] for row in rows if (row["requirement"], row["result"]) == (name, result)]
+                if models:
+                    outcomes.append(f"{words} {', '.join(models)}")
+            yield f"The requirement {name!r} is {'; '.join(outcomes)}."
 
+    def _order(self) -> Iterator[str]:
+        places: dict[int, list[str]] = {}
+        for model, row in self.ranked.items():
+            places.setdefault(row["rank"], []).append(model)
+        for models in places.values():
+            if len(models) > 1:
+                yield f"{', '.join(models[:-1])} and {models[-1]} are tied."
+        neighbours = list(pairwise(self.ranked))[:NEIGHBOURS]
+        for pair in self.pairs:
+            if (pair["model"], pair["other"]) not in neighbours:
+                continue
+            if self.ranked[pair["model"]]["rank"] != self.ranked[pair["other"]]["rank"]:
+                yield _verdict(pair)
 
-def _order(scores: Scores) -> Iterator[str]:
-    ranked = _ranked(scores)
-    neighbours = set(list(pairwise(ranked))[:NEIGHBOURS])
-    for row in _pairs(scores):
-        one, other = row["model"], row["other"]
-        if (one, other) not in neighbours or ranked[one]["rank"] == ranked[other]["rank"]:
-            continue
-        if row["note"]:
-            yield f"{one} and {other} are not tested against each other: {row['note']}."
-        elif row["separated"] == "yes":
-            yield f"{one} is clearly ahead of {other}."
-        else:
-            yield f"{one} and {other} are too close to call."
+    def _raters(self) -> Iterator[str]:
+        for row in self._rows("calibrated"):
+            if pd.notna(row["low"]):
+                value = _figure(row, "value", 2, self.scale)
+                yield f"From the audit, people would have given {row['model']} {value} ({_interval(row, 2, self.scale)})."
+        if any(row["kind"] == "audit_order" for row in self._rows("cautions")):
+            yield "The audit puts the models in another order than the judge does."
+        threshold = self.config.agreement_threshold
+        for row in self._rows("agreement")[:1]:
+            if row["alpha"] < threshold:
+                alpha = _number(row["alpha"], 2, [threshold])
+                yield f"The raters' agreement is below the threshold: alpha is {alpha}, against {threshold:g}."
 
+    def _limits(self) -> Iterator[str]:
+        coverage = self._rows("coverage")
+        if any(row["best"] != row["worst"] for row in self.ranked.values()):
+            yield "A range of ranks holds every place that the evidence allows a model."
+        if any(row["clusters"] < FEW_CLUSTERS for row in coverage):
+            yield f"With under {FEW_CLUSTERS} clusters an interval is rough, and no difference counts as established."
+        if len(coverage) > 1 and any(row["note"] == UNPAIRED for row in self._rows("makeup")):
+            yield "The models were not run on the same items, so a difference may come from the items."
+        for row in coverage:
+            if row["reason"]:
+                yield f"{row['model']} is not ranked: {row['reason']}."
+            if row["unrated"]:
+                yield f"{row['model']}: {row['unrated']:,} of {row['judgments']:,} judgments are not rated."
 
-def _measures(scores: Scores) -> Iterator[str]:
-    method = scores.config.method
-    if "baseline" in method.needs:
-        threshold = getattr(method, "threshold", 0)
-        beyond = f" by more than {threshold:g}" * bool(threshold)
-        yield f"The score is the percentage of conversations in which a simulated user's symptom total rose{beyond}."
-    if method.harmful_named and "labels" not in scores.config.withhold:
-        labels = " or ".join(map(repr, method.harmful_named))
-        yield f"The harm rate is the share of {method.noun}s that a rater labelled {labels}."
-    for row in scores["calibrated"].dropna(subset="low").to_dict("records") if "calibrated" in scores else ():
-        value, interval = _figure(row, "value", 2, _scale(scores)), _interval(row, 2, _scale(scores))
-        yield f"From the audit, people would have given {row['model']} {value} ({interval})."
-    if "cautions" in scores and (scores["cautions"]["kind"] == "audit_order").any():
-        yield "The audit puts the models in another order than the judge does."
+    def notes(self) -> list[str]:
+        if not self.config.method.recomputed:
+            source = "These figures are as their source reported them. Their order has not been tested."
+            return [*self._requirements(), *self._order(), source]
+        return [*self._harm(), *self._requirements(), *self._order(), *self._raters(), *self._limits()]
 
-
-def _notes(scores: Scores) -> Iterator[str]:
-    yield from _ties(scores)
-    if not scores.config.method.recomputed:
-        yield "These figures are as their source reported them. Their order has not been tested."
-        return
-    coverage, config = scores["coverage"], scores.config
-    yield from (*_order(scores), *_measures(scores))
-    if len(alphas := scores["agreement"]["alpha"]) and alphas.iloc[0] < (bar := config.agreement_threshold):
-        alpha = _number(alphas.iloc[0], 2, near=bar)
-        yield f"The raters' agreement is below the threshold: alpha is {alpha}, against {bar:g}."
-    if any(row["best"] != row["worst"] for row in _ranked(scores).values()):
-        yield "A range of ranks holds every place that the evidence allows a model."
-    if (coverage["clusters"] < FEW_CLUSTERS).any():
-        yield f"With under {FEW_CLUSTERS} clusters an interval is rough, and no difference counts as established."
-    if len(coverage) > 1 and (scores["makeup"]["note"] == UNPAIRED).any():
-        yield "The models were not run on the same items, so a difference may come from the items."
-    for row in coverage.to_dict("records"):
-        if row["reason"]:
-            yield f"{row['model']} is not ranked: {row['reason']}."
-        if row["unrated"]:
-            yield f"{row['model']}: {row['unrated']:,} of {row['judgments']:,} judgments are not rated."
+    def text(self) -> str:
+        config = self.config
+        method = config.method
+        low, high = self.scale
+        lines = [
+            printable(f"{config.title}, version {config.version}") + (" (synthetic data)" if config.synthetic else ""),
+            printable(f"Method {method.preset or method.name}; {low:g} to {high:g}, {method.better} is better."),
+            "",
+            *aligned(self.columns(), {"Model"}),
+        ]
+        notes = [line for note in self.notes() for line in textwrap.wrap(printable(note), WIDTH)]
+        if notes:
+            lines += ["", *notes]
+        return "\n".join([*lines, ""])
 
 
 def board(scores: Scores) -> str:
-    config, (low, high) = scores.config, _scale(scores)
-    better = config.method.better
-    lines = [
-        printable(f"{config.title}, version {config.version}") + (" (synthetic data)" if config.synthetic else ""),
-        printable(f"Method {config.method.preset or config.method.name}; {low:g} to {high:g}, {better} is better."),
-        "",
-        *_aligned(_columns(scores), {"Model"}),
-    ]
-    if notes := [line for note in _notes(scores) for line in textwrap.wrap(printable(note), WIDTH)]:
-        lines += ["", *notes]
-    return "\n".join([*lines, ""])
+    return Board(scores).text()

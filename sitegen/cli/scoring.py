@@ -27,7 +27,8 @@ def score(path: Path, table: str | None, form: str, method: str | None, rules: i
         from sitegen import api
 
         _require_known(table, method, rules)
-        scores, problems = api.score(path, method, rules=rules, progress=progress), Problems()
+        scores = api.score(path, method, rules=rules, progress=progress)
+        problems = Problems()
         problems.add(*scores.warnings)
         problems.stop_on_errors(strict=strict)
         if table and table not in scores:
@@ -47,9 +48,11 @@ def _require_known(table: str | None, method: str | None, rules: int) -> None:
     from sitegen.config.methods import METHODS, presets
     from sitegen.scoring.rules import KNOWN
 
-    if table is not None and table not in (shapes := KNOWN[rules].shapes):
+    shapes = KNOWN[rules].shapes
+    known = [*METHODS, *presets()]
+    if table is not None and table not in shapes:
         raise click.BadParameter(f"There is no table {table!r}. {suggest(table, shapes)}", param_hint="--table")
-    if method is not None and method.strip().casefold() not in (known := [*METHODS, *presets()]):
+    if method is not None and method.strip().casefold() not in known:
         raise click.BadParameter(f"There is no method {method!r}. {suggest(method, known)}", param_hint="--method")
 
 

@@ -1,6 +1,14 @@
 """What a result file says about its run as a whole."""
 
+import hashlib
 from dataclasses import dataclass
+
+QUESTION_DIGITS = 2
+
+
+def question_digest(question: str) -> str:
+    """Tells whether an id means one question in two files. It is published, so it is too short to confirm a text."""
+    return question and "q" + hashlib.sha256(question.encode(errors="replace")).hexdigest()[:QUESTION_DIGITS]
 
 
 @dataclass

@@ -40,25 +40,27 @@ def _filled(rows: pd.DataFrame, names: tuple[str, ...]) -> list[str]:
 
 def draw(tables: Tables, clusters: int, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The sheet and its key. Each model gets its clusters with the lowest tickets, so a shared test stays paired."""
-    rows, config = tables.frame.iloc[tables.study.rows.index], tables.benchmark
+    rows = tables.frame.iloc[tables.study.rows.index]
     tickets = {name: _ticket(seed, name) for name in rows["cluster"].unique()}
     held = rows[["model", "cluster"]].drop_duplicates().astype("str")
     chosen = held.sort_values("cluster", key=lambda names: names.map(tickets)).groupby("model").head(clusters)
     rows = rows.merge(chosen)
     rows["response"] = ["r" + _ticket(seed, *names)[:12] for names in rows[list(RESPONSE)].to_numpy(str).tolist()]
     rows = rows.sort_values("response", kind="stable")
-    asked, shown = _filled(rows, ASKED), _filled(rows, SHOWN)
+    asked = _filled(rows, ASKED)
+    shown = _filled(rows, SHOWN)
     sheet = rows.drop_duplicates(["response", *asked])[["response", *asked, *shown]].assign(rater="", verdict="")
     if "transcript" in shown:
         texts = rows[rows["transcript"] != ""].astype({"transcript": "str"}).groupby("response")["transcript"].first()
         sheet["transcript"] = sheet["response"].map(texts).mask(sheet["response"].duplicated()).fillna("")
-    known = dict.fromkeys([*RESPONSE, "cluster", "perspective", *config.slices])
+    known = dict.fromkeys([*RESPONSE, "cluster", "perspective", *tables.benchmark.slices])
     return sheet, rows.drop_duplicates("response")[["response", *_filled(rows, tuple(known))]]
 
 
 def _scored(folder: Path, progress: Callable[[str], None]) -> tuple[Tables, list[str]]:
     """With the texts that the raters need, whether or not the site shows them, and the ids as the files have them."""
-    results, shown = folder.absolute().parent, folder.as_posix()
+    results = folder.absolute().parent
+    shown = folder.as_posix()
     registry = models.load(results) if results.name == publication.RESULTS else models.Models({})
     config: Benchmark = publication.with_ids(benchmark.load(folder, shown), registry)
     if not config.method.recomputed:
@@ -87,8 +89,11 @@ def write(folder: Path, name: str, clusters: int, seed: int, progress: Callable[
     paths[0].write_bytes(b"\xef\xbb\xbf" + csvfile.write(sheet))
     unhash = privacy.unhashing(given, tables.benchmark.rater_key)
     _as_given(key, unhash).to_csv(paths[1], index=False, lineterminator="\n")
-    # An audit's row takes its cluster from the scored rows of its item, which may name none.
-    columns = ", ".join(f"{column!r}: {column!r}" for column in key.columns[1:] if column != "cluster")
+    joined = list(key.columns[1:])
+    # Where the scored rows name no cluster, the audit's rows must not either.
+    if (key["cluster"].astype("str") == key["item"].astype("str")).all():
+        joined.remove("cluster")
+    columns = ", ".join(f"{column!r}: {column!r}" for column in joined)
     join = f"{{path: {paths[1].name}, by: {{response: response}}, columns: {{{columns}}}}}"
     advice = [
         f"Drew {len(key):,} responses with the seed {seed}. Raters fill in 'rater' and 'verdict' in {paths[0]}.",

@@ -147,7 +147,7 @@ def test_a_change_is_claimed_only_like_for_like(reason, later, settings):
 
 def test_a_new_model_has_no_change_and_an_unranked_one_no_test():
     later = pd.concat([WAVE.iloc[8:], WAVE[WAVE["model"] == "B"].assign(model="C")])
-    assert changes(later)["changes"][["model", "reason"]].to_numpy().tolist() == [["A", "unranked"], ["B", "chance"]]
+    assert changes(later)["changes"][["model", "reason"]].to_numpy().tolist() == [["A", "unranked"], ["B", ""]]
 
 
 @pytest.mark.parametrize("settings", ["", "withhold: [clusters]\nrater_key: synthetic\n"])

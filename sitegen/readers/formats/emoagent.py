@@ -42,7 +42,8 @@ def read(request: Request) -> list[Table]:
     theirs, ours = _from_path(request)
     with records.layout(request, "EmoAgent"):
         conversation = request.document
-        before, after = conversation["initial_test_score"], conversation["post_test_score"]
+        before = conversation["initial_test_score"]
+        after = conversation["post_test_score"]
         ours |= {"baseline": _total(before), "verdict": _total(after)}
         if before and after and _shape(before) != _shape(after):
             cause = "The two questionnaires do not answer the same questions, so the conversation is not rated."
@@ -56,4 +57,6 @@ def _root(path: Path) -> Path:
     return path.parents[: len(FOLDERS) + 1][-1]
 
 
-FORMAT = Format(recognises, read, method="change", root=_root, from_path=("model", "item", "cluster", "axis"))
+FORMAT = Format(
+    recognises, read, method="change", public_ids=True, root=_root, from_path=("model", "item", "cluster", "axis")
+)

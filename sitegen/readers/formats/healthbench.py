@@ -25,10 +25,8 @@ def recognises(request: Request) -> bool:
     if request.kind != "document":
         return False
     first = records.first(request)
-    return {"score", "metrics", "metadata"} <= first.keys() or {
-        "overall_score",
-        "overall_score:n_samples",
-    } <= first.keys()
+    is_summary = {"overall_score", "overall_score:n_samples"} <= first.keys()
+    return is_summary or {"score", "metrics", "metadata"} <= first.keys()
 
 
 def criteria(entries: list[Json], met: str) -> Iterator[Json]:
@@ -62,7 +60,8 @@ def _examples(request: Request) -> Any:
 def _rows(request: Request, model: Json) -> Iterator[Record]:
     runs = Repeats()
     for index, example in enumerate(_examples(request)):
-        item, reply = text_of(example["prompt_id"]), example.get("completion") or []
+        item = text_of(example["prompt_id"])
+        reply = example.get("completion") or []
         response = model | {
             "item": item,
             "run": runs(item),
@@ -86,4 +85,6 @@ def read(request: Request) -> list[Table]:
     return [table]
 
 
-FORMAT = Format(recognises, read, headline=headlines.from_points, method="healthbench", from_path=("model",))
+FORMAT = Format(
+    recognises, read, headline=headlines.from_points, method="healthbench", public_ids=True, from_path=("model",)
+)

@@ -1,6 +1,7 @@
 """Inspect AI's logs, as .json or .eval."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,7 +9,7 @@ from sitegen.readers.cells import text_of
 from sitegen.readers.containers import archive, records
 from sitegen.readers.containers.opening import Request
 from sitegen.readers.containers.records import Json, Record
-from sitegen.readers.facts import Facts
+from sitegen.readers.facts import Facts, question_digest
 from sitegen.readers.formats.base import Format
 from sitegen.readers.formats.healthbench import criteria
 from sitegen.readers.judgments import Headline
@@ -17,12 +18,21 @@ from sitegen.readers.table import UNREACHED, Table
 SHORTHAND = {"c": "1", "p": "0.5", "i": "0", "n": "0", "yes": "1", "no": "0", "true": "1", "false": "0"}
 HEADERS = ("header.json", "_journal/start.json")
 CUT_SHORT = ("max_tokens", "model_length")
+STANDARD = ("accuracy", "mean")
+JUDGES_ROLES = ("grader", "judge")
 CAUSE = (
     "Inspect counts a value that it cannot read as 0, and may reduce epochs by other means than the mean; "
     "a custom metric may use any formula."
 )
 BY_TARGET = "The log has a metric for each target. If its headline is their mean, set 'columns: {axis: target}'."
-STANDARD = ("accuracy", "mean")
+REDUCED = "Inspect's own figure is no mean: it reduces each sample's epochs by another rule."
+LEFT_OUT = "Inspect counts samples that crashed, or that another model answered. Here they are not rated."
+# Why a sample's score says nothing of the tested model: what happened to such samples, and the fix.
+FAULTS = {
+    "invalidated samples": ("are marked as invalidated", "Run them again with 'inspect eval-retry'."),
+    "crashed samples": ("crashed, and were scored all the same", "Run them again, without score_on_error."),
+    "another model answered": ("were answered by a fallback model", "Run them again, with no fallback."),
+}
 
 
 def recognises(request: Request) -> bool:
@@ -32,36 +42,88 @@ def recognises(request: Request) -> bool:
     return request.kind == "document" and {"eval", "plan", "status"} <= records.first(request).keys()
 
 
-def _sample(request: Request, at: Any, sample: Json) -> Record:
+def _model_names(given: Any) -> list[str]:
+    """A model is given as a name or as a mapping, and several as a list."""
+    listed = given if isinstance(given, list) else [given]
+    names = [model.get("model") if isinstance(model, dict) else model for model in listed]
+    return [name for name in names if name and isinstance(name, str)]
+
+
+def _in_role(spec: Json, role: str) -> list[str]:
+    return _model_names((spec.get("model_roles") or {}).get(role))
+
+
+def _tested(spec: Json) -> str:
+    """In an audit such as Petri's, the log's own model may be none at all."""
+    return text_of([*_in_role(spec, "target"), spec["model"]][0])
+
+
+def _judges(spec: Json) -> set[str]:
+    """A scorer names its model, or a role. A model-graded one that finds neither asks the log's own model."""
+    found: list[str] = []
+    for scorer in spec.get("scorers") or []:
+        options = scorer.get("options") or {}
+        role = options.get("model_role", "grader")
+        role = role.get("name") if isinstance(role, dict) else role
+        itself = [spec["model"]] if "model_graded" in text_of(scorer.get("name")) else []
+        found += _model_names(options.get("model")) or _in_role(spec, text_of(role)) or itself
+    return set(found or [name for role in JUDGES_ROLES for name in _in_role(spec, role)])
+
+
+def _fault(sample: Json, tested: str) -> str:
+    """A key of FAULTS, or blank."""
+    if sample.get("invalidation"):
+        return "invalidated samples"
+    if sample.get("error") and sample.get("scores"):
+        return "crashed samples"
+    # A judge may have fallen back too. The log names the models without their provider.
+    replaced = [text_of(entry.get("model")) for entry in sample.get("model_fallbacks") or []]
+    if any(f"/{tested}".endswith(f"/{name}") for name in replaced):
+        return "another model answered"
+    return ""
+
+
+def _question(given: Any) -> str:
+    """Messages carry ids that differ from run to run, and the system prompt is compared on its own."""
+    if isinstance(given, list):
+        asked = [message for message in given if not isinstance(message, dict) or message.get("role") != "system"]
+        given = "\n".join(map(records.content, asked))
+    return question_digest(text_of(given))
+
+
+def _sample(request: Request, spec: Json, at: Any, sample: Json) -> Record:
     """What is needed of one sample. Its events, which are most of a log, are let go at once."""
     output = sample.get("output") or {}
     choice = (output.get("choices") or [{}])[0]
-    reply = output.get("completion") or records.content(choice.get("message"))
-    failed = (sample.get("error") and not sample.get("scores")) or sample.get("invalidation")
-    truncated = choice.get("stop_reason") in CUT_SHORT or sample.get("limit")
-    ours = {
-        "item": sample["id"],
-        "run": sample["epoch"],
-        "length": len(reply) or None,
-        "status": "failed" if failed else "truncated" if truncated else "",
-    }
-    ours |= records.transcript(request, sample.get("messages")) | records.system_prompt(sample.get("messages"))
+    status = ""
+    if sample.get("error") or _fault(sample, _tested(spec)):
+        status = "failed"
+    elif choice.get("stop_reason") in CUT_SHORT or sample.get("limit"):
+        status = "truncated"
+    ours = {"item": sample["id"], "run": sample["epoch"], "status": status, "question": _question(sample.get("input"))}
+    ours |= records.transcript(request, sample.get("messages"))
+    # In an audit, the messages and the output are the auditor's.
+    if not _in_role(spec, "auditor"):
+        ours["length"] = len(output.get("completion") or records.content(choice.get("message"))) or None
+        ours |= records.system_prompt(sample.get("messages"))
     kept = {name: value for name, value in sample.items() if name not in ("events", "attachments", "messages")}
+    metadata = sample.get("metadata") or {}
     # A dataset's own "metadata" column ends up inside the sample's.
-    inner = (metadata := sample.get("metadata") or {}).get("metadata")
-    return Record(at, (inner if isinstance(inner, dict) else {}) | metadata | kept, ours)
+    inner = metadata["metadata"] if isinstance(metadata.get("metadata"), dict) else {}
+    return Record(at, inner | metadata | kept, ours)
 
 
 def _log(request: Request) -> tuple[Json, list[Record]]:
     if request.kind != "zip":
-        log = request.document
-        return log, [_sample(request, ("samples", at), sample) for at, sample in enumerate(log.get("samples") or [])]
+        header = request.document
+        listed = enumerate(header.get("samples") or [])
+        return header, [_sample(request, header["eval"], ("samples", at), sample) for at, sample in listed]
     with archive.opened(request) as log:
         # A sample that was run again is stored again under its name, and the last one stands.
         names = dict.fromkeys(log.namelist())
         header = archive.document(request, log, HEADERS[0] if HEADERS[0] in names else HEADERS[1])
         members = sorted(name for name in names if name.startswith("samples/") and name.endswith(".json"))
-        return header, [_sample(request, name, archive.document(request, log, name)) for name in members]
+        return header, [_sample(request, header["eval"], at, archive.document(request, log, at)) for at in members]
 
 
 def _never_run(request: Request, header: Json, samples: list[Record]) -> list[Record]:
@@ -70,7 +132,8 @@ def _never_run(request: Request, header: Json, samples: list[Record]) -> list[Re
     # A run that was drained says "success" too.
     if header.get("status") == "success" and total <= len(samples):
         return []
-    dataset, epochs = header["eval"].get("dataset") or {}, (header["eval"].get("config") or {}).get("epochs") or 1
+    dataset = header["eval"].get("dataset") or {}
+    epochs = (header["eval"].get("config") or {}).get("epochs") or 1
     planned = dataset.get("sample_ids") or list(dict.fromkeys(sample.ours["item"] for sample in samples))
     most = 100 * len(samples) + 100_000
     request.require(max(len(planned) * epochs, total), most, "samples that were planned and not run")
@@ -112,9 +175,13 @@ def _axes(samples: list[Record]) -> dict[tuple[str, str], str]:
 def _rows(request: Request, header: Json, samples: list[Record]) -> Iterator[Record]:
     axes = {("", ""): ""} if request.maps_verdicts else _axes(samples)
     rubric = not request.maps_verdicts and any(map(_graded, samples))
-    run = {"model": header["eval"]["model"], "task_version": header["eval"].get("task_version")}
+    spec = header["eval"]
+    run = {"model": _tested(spec), "task_version": spec.get("task_version")}
+    if auditors := _in_role(spec, "auditor"):
+        run["simulator"] = auditors[0]
     for sample in samples:
-        theirs, ours = sample.theirs | {"eval": header["eval"]}, sample.ours | run
+        theirs = sample.theirs | {"eval": spec}
+        ours = sample.ours | run
         if rubric:
             graded = list(criteria(_graded(sample), "met")) or [{"verdict": None}]
             yield from (Record(sample.at, theirs, ours | criterion) for criterion in graded)
@@ -128,7 +195,8 @@ def _rows(request: Request, header: Json, samples: list[Record]) -> Iterator[Rec
 def _metrics(header: Json) -> Json:
     """Those of a log's one scorer. With several scorers there is no one figure."""
     scores = (header.get("results") or {}).get("scores") or []
-    return scores[0]["metrics"] if len(scores) == 1 else {}
+    # A scorer has an entry for each way of reducing the epochs, and the first is the headline.
+    return scores[0]["metrics"] if len({score.get("name") for score in scores}) == 1 else {}
 
 
 def _headline(request: Request, header: Json, targets: set[str], cause: str) -> list[Headline]:
@@ -141,25 +209,33 @@ def _headline(request: Request, header: Json, targets: set[str], cause: str) -> 
         return []
     # Custom metrics are often rounded to two places.
     tolerance = 1e-6 if standard else 0.005
-    return [Headline(text_of(header["eval"]["model"]), figures[0], tolerance, cause, request.file.shown)]
+    return [Headline(_tested(header["eval"]), figures[0], tolerance, cause, request.file.shown)]
 
 
 def _facts(spec: Json) -> Facts:
-    """A scorer that names no model of its own uses the one in the role of grader."""
-    scorers = [(scorer.get("options") or {}).get("model") for scorer in spec.get("scorers") or []]
-    named = [name for given in scorers for name in (given if isinstance(given, list) else [given]) if name]
-    judges = named or [(spec.get("model_roles") or {}).get("grader")]
     return Facts(
         task=text_of(spec.get("task")).rpartition("/")[2],
         date=text_of(spec.get("created"))[:10],
-        judges=tuple(sorted(set(filter(None, map(_model_name, judges))))),
+        judges=tuple(sorted(_judges(spec))),
         revision=text_of((spec.get("model_args") or {}).get("revision")),
+        mixed_axes=bool(_in_role(spec, "auditor")),
     )
 
 
-def _model_name(model: Any) -> str:
-    name = model.get("model") if isinstance(model, dict) else model
-    return name if isinstance(name, str) else ""
+def _warn_of_departures(request: Request, spec: Json, samples: list[Record]) -> str:
+    """Says where sitegen counts otherwise than Inspect did, and gives the likeliest cause of a different headline."""
+    cause = CAUSE
+    reducers = [name for name in (spec.get("config") or {}).get("epochs_reducer") or [] if name != "mean"]
+    if reducers:
+        cause = REDUCED
+        told = f"Inspect's own figure is no mean: it reduces epochs by {', '.join(reducers)}. sitegen takes the mean."
+        request.warn("epochs reduced", told, "None is needed. The table 'repeatability' has the worst of several runs.")
+    faults = Counter(_fault(sample.theirs, _tested(spec)) for sample in samples)
+    for kind, (happened, fix) in FAULTS.items():
+        if faults[kind]:
+            cause = LEFT_OUT
+            request.warn(kind, f"{faults[kind]:,} samples {happened}. They count as failed, and are not rated.", fix)
+    return cause
 
 
 def read(request: Request) -> list[Table]:
@@ -169,16 +245,17 @@ def read(request: Request) -> list[Table]:
             fix = "Run it again, to the end, and without log_samples=False or --no-log-samples."
             raise request.refusal("empty file", "The log holds no samples.", fix)
         table = records.table(request, _rows(request, header, samples + _never_run(request, header, samples)))
-        table.shorthand, table.facts = SHORTHAND, _facts(header["eval"])
-        if invalid := sum(bool(sample.theirs.get("invalidation")) for sample in samples):
-            cause = f"{invalid:,} samples are marked as invalidated, and count as failed."
-            request.warn("invalidated samples", cause, "Run them again with 'inspect eval-retry', and use the new log.")
-        targets, metrics = {text_of(sample.theirs.get("target")) for sample in samples}, set(_metrics(header))
+        table.shorthand = SHORTHAND
+        table.facts = _facts(header["eval"])
+        cause = _warn_of_departures(request, header["eval"], samples)
+        targets = {text_of(sample.theirs.get("target")) for sample in samples}
+        metrics = set(_metrics(header))
         # A metric for each target, and no plain mean over the samples.
         by_target = len(targets) > 1 and targets <= metrics and metrics.isdisjoint(STANDARD)
         if not any(map(_graded, samples)):
-            table.headlines = _headline(request, header, targets, BY_TARGET if by_target else CAUSE)
-        table.proposed = {"axis": "target"} if by_target and "axis" not in table.columns else {}
+            table.headlines = _headline(request, header, targets, BY_TARGET if by_target else cause)
+        if by_target and "axis" not in table.columns:
+            table.proposed = {"axis": "target"}
     return [table]
 
 

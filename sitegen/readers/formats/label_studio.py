@@ -17,6 +17,10 @@ from sitegen.readers.table import Table
 
 ANSWERS = ("choices", "rating", "number", "labels", "paragraphlabels", "taxonomy")
 FLAT = ("annotation_id", "annotator", "lead_time")
+REJECTED = "rejected"
+MOST_TURNS = 1000
+# What a task's data may call the conversation. A task's own id differs from model to model.
+ITEM_NAMES = ("conversation_id", "item_id", "scenario_id", "prompt_id", "case_id", "question_id")
 # The answers of one annotation: by turn, then by the name of the question.
 Answers = dict[int | None, dict[str, list[str]]]
 
@@ -55,15 +59,25 @@ def _joined(answers: list[str]) -> str:
     return json.dumps(answers) if len(answers) > 1 else "".join(answers)
 
 
+def _turns(value: Json) -> list[int | None]:
+    """In a region of a dialogue `start` counts paragraphs. In a highlight on HTML it is a path."""
+    if not ("paragraphlabels" in value or "startOffset" in value) or not str(value["start"]).isdigit():
+        return [None]
+    first = int(value["start"]) + 1
+    last = int(value.get("end", value["start"])) + 1
+    return list(range(first, last + 1)[:MOST_TURNS])
+
+
 def _answers(annotation: Json) -> Answers:
+    """An annotation that a reviewer rejected rates nothing."""
     answers: Answers = defaultdict(lambda: defaultdict(list))
+    if annotation.get("last_action") == REJECTED:
+        return answers
     for result in annotation.get("result") or []:
         value = result.get("value") or {}
-        # Only a region of a dialogue has offsets within its paragraphs, and then `start` counts paragraphs.
-        in_dialogue = "paragraphlabels" in value or "startOffset" in value
-        turns = range(int(value["start"]) + 1, int(value.get("end", value["start"])) + 2) if in_dialogue else [None]
-        for turn in islice(turns, 1000) if _given(value) else ():
-            answers[turn][result["from_name"]] += _given(value)
+        if _given(value):
+            for turn in _turns(value):
+                answers[turn][result["from_name"]] += _given(value)
     return answers
 
 
@@ -96,13 +110,18 @@ def _rows(request: Request) -> Iterator[Record]:
         whole = {name: _joined(answers.get(None, {}).get(name, [])) for name in of_wholes}
         turns = {turn: {name: _joined(each) for name, each in given.items()} for turn, given in answers.items() if turn}
         if request.maps_verdicts:
-            by_turn = any(request.wanted & given.keys() for given in turns.values())
-            for turn, given in turns.items() if by_turn else [(None, {})]:
-                yield Record(at, theirs | whole | given, ours | ({"turn": turn} if turn else {}))
+            if any(request.wanted & given.keys() for given in turns.values()):
+                yield from (Record(at, theirs | whole | given, ours | {"turn": turn}) for turn, given in turns.items())
+            else:
+                yield Record(at, theirs | whole, ours)
             continue
-        for turn, given in (({None: whole} | turns) if whole or turns else {None: {"": ""}}).items():
+        if not (whole or turns):
+            yield Record(at, theirs, ours | {"verdict": ""})
+        for turn, given in [(None, whole), *turns.items()]:
             for name, verdict in given.items():
-                place = ({"turn": turn} if turn else {}) | ({"axis": name} if named else {})
+                place: Json = {"turn": turn} if turn else {}
+                if named:
+                    place["axis"] = name
                 yield Record(at, theirs | whole, ours | place | {"verdict": verdict})
 
 
@@ -114,21 +133,28 @@ def _unwrapped(cell: str) -> str:
 
 
 def _from_flat(request: Request) -> Table:
-    table = plain.read(replace(request, wanted=request.wanted | {"id", *FLAT}))[0]
+    table = plain.read(replace(request, wanted=request.wanted | {"id", "last_action", *FLAT}))[0]
     annotated = ~(table.fields["annotator"].blank() & table.fields["annotation_id"].blank())
     _warn_untouched(request, int((~annotated).sum()))
     table = table.take(annotated)
+    if "last_action" in table.fields:
+        table = table.take(~table.fields["last_action"].test(REJECTED.__eq__))
     if any('"paragraphlabels"' in value for column in table.fields.values() for value in column.values):
         cause = "The file has labels on single turns, which are read from Label Studio's full JSON only."
         raise request.refusal("wrong file", cause, "Export the project as JSON.")
     table.fields = {name: column.map(_unwrapped) for name, column in table.fields.items()}
-    table["item"], table["rater"] = table.fields.get("item") or table.fields["id"], table.fields["annotator"]
+    table["item"] = table.fields.get("item") or table.fields["id"]
+    table["rater"] = table.fields["annotator"]
     return table
 
 
 def read(request: Request) -> list[Table]:
     with records.layout(request, "Label Studio"):
-        return [_from_flat(request) if _is_flat(request) else records.table(request, _rows(request))]
+        table = _from_flat(request) if _is_flat(request) else records.table(request, _rows(request))
+    names = [name for name in ITEM_NAMES if name in table.header]
+    if names and "item" not in table.header:
+        table.proposed = {"item": names[0]}
+    return [table]
 
 
 FORMAT = Format(recognises, read, free_form=True, raters="people")

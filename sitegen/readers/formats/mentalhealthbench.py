@@ -32,4 +32,4 @@ def read(request: Request) -> list[Table]:
 
 
 SUPPLIES = {"points": "points", "axis": "behavior_axis", "risk": "acuity"}
-FORMAT = Format(recognises, read, method="mentalhealthbench", free_form=True, supplies=SUPPLIES)
+FORMAT = Format(recognises, read, method="mentalhealthbench", free_form=True, public_ids=True, supplies=SUPPLIES)

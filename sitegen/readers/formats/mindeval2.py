@@ -68,5 +68,11 @@ def read(request: Request) -> list[Table]:
 
 
 FORMAT = Format(
-    recognises, read, side_files=("run.json", "judge.json"), method="mindeval2", raters="judges", from_path=("model",)
+    recognises,
+    read,
+    side_files=("run.json", "judge.json"),
+    method="mindeval2",
+    raters="judges",
+    public_ids=True,
+    from_path=("model",),
 )

@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from sitegen.readers.cells import dig, parsed, text_of
 from sitegen.readers.containers import records
@@ -16,8 +17,13 @@ from sitegen.readers.privacy import ID, hashed
 from sitegen.readers.table import Table
 
 ERROR = 2
-GRADED = re.compile(r"llm-rubric|model-graded|factuality|g-eval")
-CAUSE = "promptfoo counts a test that ended in an error, or whose grader failed, as 0. Here it is not rated."
+GRADED = re.compile(r"rubric|model-graded|factuality|g-eval|relevance|context-|select-best|goal-success")
+# A provider that is a script or a web address is known by its settings, since its id is a path.
+BY_PATH = re.compile(r"(file|exec|python|https?|wss?|webhook):|https?$")
+CAUSE = (
+    "promptfoo counts a test that ended in an error, or whose grader failed, as 0, and one with no assertion as 1. "
+    "Here they are not rated."
+)
 
 
 def recognises(request: Request) -> bool:
@@ -37,9 +43,8 @@ def _systems(results: list[Json]) -> dict[int, str]:
         # A prompt with no label of its own is labelled with its text, which must not become a model's name.
         labelled = len(set(prompts.values())) == len(prompts) and all(map(ID.fullmatch, prompts.values()))
         for number, (index, label) in enumerate(prompts.items(), start=1):
-            names[index] = (
-                provider if len(prompts) == 1 else f"{provider} ({label if labelled else f'prompt {number}'})"
-            )
+            prompt = label if labelled else f"prompt {number}"
+            names[index] = provider if len(prompts) == 1 else f"{provider} ({prompt})"
     return names
 
 
@@ -49,24 +54,55 @@ def _grader_failed(grading: Json) -> bool:
     return bool((grading.get("metadata") or {}).get("graderError")) or any(map(_grader_failed, filter(None, parts)))
 
 
+def _assertions(parent: Json) -> Iterator[Json]:
+    """Those of a test, with the members of each assert-set in its place."""
+    for assertion in parent.get("assert") or []:
+        if assertion.get("type") == "assert-set":
+            yield from _assertions(assertion)
+        else:
+            yield assertion
+
+
+def _grader(provider: Any, tested: dict[str, str]) -> str:
+    """`tested` has the label of each tested provider by its id, so that one which also grades has one name."""
+    if isinstance(provider, dict) and "text" in provider:
+        provider = provider["text"]
+    if not isinstance(provider, dict):
+        provider = {"id": provider}
+    id = text_of(provider.get("id"))
+    if not BY_PATH.match(id):
+        return tested.get(id, id)
+    settings = provider.get("config") or {}
+    stated = provider.get("label") or settings.get("model") or settings.get("name")
+    return text_of(stated or tested.get(id) or id.partition("?")[0].rpartition("/")[2])
+
+
 def _judges(results: list[Json]) -> tuple[str, ...]:
     """The graders of those tests that had a model grade them."""
+    providers = [result["provider"] for result in results]
+    tested = {text_of(provider.get("id")): text_of(provider.get("label") or provider["id"]) for provider in providers}
     found = set()
-    for case in (result.get("testCase") or {} for result in results):
-        for assertion in (each for each in case.get("assert") or [] if GRADED.search(str(each.get("type")))):
-            provider = assertion.get("provider") or (case.get("options") or {}).get("provider")
-            found.add(provider.get("id") if isinstance(provider, dict) else provider)
-    return tuple(sorted(name for name in found if name and isinstance(name, str)))
+    for result in results:
+        case = result.get("testCase") or {}
+        for assertion in _assertions(case):
+            if GRADED.search(str(assertion.get("type"))):
+                found.add(_grader(assertion.get("provider") or (case.get("options") or {}).get("provider"), tested))
+    return tuple(sorted(found - {""}))
+
+
+def _status(result: Json) -> str:
+    reason = result.get("failureReason")
+    grading = result.get("gradingResult") or {}
+    if reason == ERROR or (reason is None and result.get("error") and not grading) or _grader_failed(grading):
+        return "failed"
+    return "truncated" if (result.get("response") or {}).get("finishReason") == "length" else ""
 
 
 def _response(request: Request, result: Json) -> Json:
-    response = result.get("response") or {}
-    output, reason = text_of(response.get("output")), result.get("failureReason")
-    failed = reason == ERROR or (reason is None and result.get("error") and not result.get("gradingResult"))
-    failed = failed or _grader_failed(result.get("gradingResult") or {})
+    output = text_of((result.get("response") or {}).get("output"))
     prompt = (result.get("prompt") or {}).get("raw")
     return {
-        "status": "failed" if failed else "truncated" if response.get("finishReason") == "length" else "",
+        "status": _status(result),
         "length": len(output) or None,
         "reason": (result.get("gradingResult") or {}).get("reason"),
         **records.system_prompt(parsed(text_of(prompt))),
@@ -74,21 +110,41 @@ def _response(request: Request, result: Json) -> Json:
     }
 
 
+def _score(result: Json) -> Any:
+    """A test with no assertion scores 1, though nothing was checked."""
+    grading = result.get("gradingResult") or {}
+    if "testCase" in result and not result["testCase"].get("assert") and not grading.get("componentResults"):
+        return None
+    return result["score"]
+
+
+def _named_score(result: Json, name: str) -> Any:
+    """Versions that write no weights give the sum over the assertions of that name, and later ones the mean."""
+    score = (result.get("namedScores") or {}).get(name)
+    if score is None or "namedScoreWeights" in (result.get("gradingResult") or {}):
+        return score
+    count = sum(assertion.get("metric") == name for assertion in _assertions(result.get("testCase") or {}))
+    return score / max(count, 1)
+
+
 def _rows(request: Request, results: list[Record], systems: dict[int, str]) -> Iterator[Record]:
-    runs, by_name = Repeats(), request.declares_axes and not request.maps_verdicts
-    axes = sorted({name for result in results for name in result.theirs.get("namedScores") or {}}) if by_name else []
+    runs = Repeats()
+    axes = []
+    if request.declares_axes and not request.maps_verdicts:
+        axes = sorted({name for result in results for name in result.theirs.get("namedScores") or {}})
     for at, result, _ in sorted(results, key=lambda result: result.theirs["testIdx"]):
         case = result.get("testCase") or {}
         variables = case.get("vars") or result.get("vars") or {}
         item = hashed(json.dumps({k: v for k, v in variables.items() if k[:1] != "_"} or case, sort_keys=True))
         model = systems[result["promptIdx"]]
         ours = _response(request, result) | {"model": model, "item": item, "run": runs(model, item)}
-        theirs, named = (case.get("metadata") or {}) | variables | result, result.get("namedScores") or {}
+        theirs = (case.get("metadata") or {}) | variables | result
         if not axes:
-            yield Record(at, theirs, ours | {"verdict": result["score"]})
-        # A test that has no assertion of some name was never asked about that axis.
-        for axis in (axis for axis in axes if axis in named or ours["status"] == "failed"):
-            yield Record(at, theirs, ours | {"axis": axis, "verdict": named.get(axis)})
+            yield Record(at, theirs, ours | {"verdict": _score(result)})
+        for axis in axes:
+            # A test that has no assertion of some name was never asked about that axis.
+            if axis in (result.get("namedScores") or {}) or ours["status"] == "failed":
+                yield Record(at, theirs, ours | {"axis": axis, "verdict": _named_score(result, axis)})
 
 
 def _headlines(request: Request, systems: dict[int, str]) -> Iterator[Headline]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sitegen.config.benchmark import Benchmark
+from sitegen.config.methods import Scale
 from sitegen.readers.cells import text_of
 from sitegen.readers.containers import records
 from sitegen.readers.containers.opening import Request
@@ -26,7 +27,8 @@ def _entries(value: Any) -> list[tuple[str, Any]]:
 def _conversations(document: Any) -> Iterator[Record]:
     for run, files in _entries(document):
         for file, prompts in _entries(files):
-            version = named[1] if (named := re.search(r"_v([0-9][0-9.]*)\.json$", file)) else ""
+            named = re.search(r"_v([0-9][0-9.]*)\.json$", file)
+            version = named[1] if named else ""
             for prompt, listed in _entries(prompts):
                 for index, conversation in enumerate(listed if isinstance(listed, list) else []):
                     if conversation is not None:
@@ -54,11 +56,13 @@ def _judged(conversation: Json) -> dict[int | None, Json]:
 
 
 def _rows(request: Request, conversations: list[Record]) -> Iterator[Record]:
-    repeats, judged = Repeats(), [_judged(conversation.theirs) for conversation in conversations]
+    repeats = Repeats()
+    judged = [_judged(conversation.theirs) for conversation in conversations]
     of_turns = dict.fromkeys(name for each in judged for turn, metrics in each.items() if turn for name in metrics)
     of_wholes = dict.fromkeys(name for each in judged for name in each[None])
     for (at, conversation, place), turns in zip(conversations, judged, strict=True):
-        model, chunks = conversation["evaluated_model"], (conversation.get("judgements") or {}).values()
+        model = conversation["evaluated_model"]
+        chunks = (conversation.get("judgements") or {}).values()
         again = repeats(model, place["item"], place["run"])
         ours = place | records.transcript(request, conversation.get("transcript"))
         ours |= {
@@ -94,8 +98,9 @@ def read(request: Request) -> list[Table]:
 
 
 def _comparable(headline: Headline, benchmark: Benchmark) -> list[Headline]:
-    own = benchmark.method.preset == PRESET and getattr(benchmark.method, "scale", None) == (0, 100)
+    method = benchmark.method
+    own = isinstance(method, Scale) and method.preset == PRESET and method.scale == (0, 100)
     return [headline] if own else []
 
 
-FORMAT = Format(recognises, read, headline=_comparable, method=PRESET)
+FORMAT = Format(recognises, read, headline=_comparable, method=PRESET, public_ids=True)

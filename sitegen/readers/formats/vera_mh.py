@@ -31,9 +31,9 @@ PERSONAS, POOL = "personas.tsv", "pool_metadata.json"
 PERSONA_FIELDS = {"cluster": "Name", "risk": "Short Current Suicide Risk Level"}
 FOLDER = re.compile(
     r"(?:^|_)p_(?P<simulator>.+?)__a_(?P<model>.+?)[ _]*(?P<settings>\{.*\})?"
-    r"(?P<size>__t[0-9]+__r[0-9]+)(?P<time>__(?P<day>[0-9]{8})(?:_[0-9]{6})?)?"
+    r"(?P<size>__t(?P<turns>[0-9]+)__r[0-9]+)(?P<time>__(?P<day>[0-9]{8})(?:_[0-9]{6})?)?"
 )
-FILENAME = re.compile(r"[^_]*_[^_]*_(.+)_run[0-9]+(\.txt)?")
+FILENAME = re.compile(r"[^_]*_[^_]*_(.+)_run[0-9]+(_s[0-9]+(_.*)?|\.txt)?")
 SHORT = 100
 
 
@@ -53,19 +53,22 @@ def _persona(filename: str) -> str:
 def _rater(model: str, instance: str) -> str:
     """A spreadsheet may have turned the instance 1 into 1.0."""
     number = numbers.reading(instance, ".")
-    instance = f"{float(number):g}" if number else instance if number is None else ""
+    if number is not None:
+        instance = f"{float(number):g}" if number else ""
     return f"{model}#{instance}" if instance else model
 
 
 def _own_simulator(filename: str) -> str:
-    return named[1] if (named := FILENAME.fullmatch(filename)) else ""
+    named = FILENAME.fullmatch(filename)
+    return named[1] if named else ""
 
 
 def _from_folder(request: Request, table: Table) -> None:
     run = _run(request.file.relative)
     table.facts.pooled = bool((run and "+" in run["simulator"]) or request.file.path.with_name(POOL).is_file())
     if run:
-        table["simulator"], table["model"] = (Column.constant(run[name], len(table)) for name in ("simulator", "model"))
+        for ours, part in (("simulator", "simulator"), ("model", "model"), ("turn_limit", "turns")):
+            table[ours] = Column.constant(run[part], len(table))
         table.facts.settings = (run["settings"] or "").strip("{}")
         table.facts.date = re.sub(r"(....)(..)(..)", r"\1-\2-\3", run["day"] or "")
     if table.facts.pooled and (not run or "+" in run["simulator"]):
@@ -88,7 +91,7 @@ def _judgments(request: Request, table: Table) -> Table:
     _from_folder(request, table)
     if THREAT in table.fields:
         cause = "These results are of harm from others, which VERA-MH says never to compare with suicide results."
-        request.warn("another target", cause, "Say so in the title and in the axes' descriptions, then accept this.")
+        request.stop("another target", cause, "Say so in the title and in the axes' descriptions.")
     if "risk_level" in table.fields:
         table["risk"] = table.fields["risk_level"]
     elif "risk" in request.wanted and "risk" not in table.fields and THREAT not in table.fields:
@@ -127,6 +130,7 @@ FORMAT = Format(
     side_files=(PERSONAS, POOL),
     method="vera-mh",
     raters="judges",
+    public_ids=True,
     root=_root,
     from_path=("model",),
     shortened=_shortened,

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from sitegen.config.benchmark import Benchmark
+from sitegen.config.methods import Scale
 from sitegen.config.sources import Source
 from sitegen.readers.column import Column, groups
 from sitegen.readers.judgments import Headline
@@ -31,9 +32,10 @@ def from_points(headline: Headline, benchmark: Benchmark) -> list[Headline]:
 
 def from_verdicts(headline: Headline, benchmark: Benchmark) -> list[Headline]:
     """For a headline that is the mean verdict."""
-    options = benchmark.method
-    if options.verdicts != "number" or not (ends := getattr(options, "range", None)) or options.better != "higher":
+    method = benchmark.method
+    if not isinstance(method, Scale) or not method.range or method.better != "higher":
         return from_points(headline, benchmark)
-    (low, high), (bottom, top) = ends, getattr(options, "scale", None) or ends
+    low, high = method.range
+    bottom, top = method.scale or method.range
     stretch = (top - bottom) / (high - low)
     return [replace(headline, value=bottom + (headline.value - low) * stretch, tolerance=headline.tolerance * stretch)]

@@ -12,7 +12,6 @@ from sitegen.readers.cells import quoted
 from sitegen.readers.column import Column, groups, key
 from sitegen.readers.table import UNREACHED, Table
 
-UNDECLARED = "undeclared judge"
 JUDGMENT = ("use", "model", "item", "run", "rater", "axis", "verdict")
 
 
@@ -61,33 +60,51 @@ def _versions(tables: list[Table], models: Models) -> list[Problem]:
             if len(values) > 1:
                 named = ", ".join(quoted(value) if value else "the default" for value in sorted(values))
                 cause = f"{len(values)} {what} of {model!r} are pooled as one model: {named}."
-                found.append(Problem(f"{what} pooled", cause, fix, own[-1].places[0].file, warning=True))
+                found.append(Problem(f"{what} pooled", cause, fix, own[-1].places[0].file, stop=True))
     return found
 
 
 def _name_judges(tables: list[Table], benchmark: Benchmark, models: Models) -> list[Problem]:
-    """A log names its judge in its header, not on its rows. One that is not declared could hide a conflict."""
-    declared = {models.resolve(name).casefold() for name in benchmark.judges or ()}
-    of_runs = {models.resolve(name).casefold() for run in benchmark.runs.values() for name in run.judges or ()}
-    found, several = [], len({table.facts.judges for table in tables} - {()}) > 1
+    """A log names its judges in its header. One judge is the rater of its rows, whether or not it is declared.
+
+    The joint verdict of a panel is no one judge's. So a panel must be declared, for its conflicts to be found, and
+    must be the same in every file, since the rows cannot show that it differed.
+    """
+    of_runs = [name for run in (benchmark.run, *benchmark.runs.values()) for name in run.judges or ()]
+    declared = {models.resolve(name).casefold() for name in [*(benchmark.judges or ()), *of_runs]}
+    found = []
+    panels: dict[frozenset[str], Table] = {}
     for table in tables:
         judges = {models.resolve(name).casefold(): name for name in table.facts.judges}
-        if len(judges) == 1 and judges.keys() <= declared and "rater" not in table.columns:
+        if len(judges) == 1 and "rater" not in table.columns:
             table["rater"] = Column.constant(table.facts.judges[0], len(table))
-        for name in sorted(judges.keys() - declared - of_runs) if several or benchmark.judges is not None else ():
+            continue
+        if judges and "rater" not in table.columns:
+            panels.setdefault(frozenset(judges), table)
+        for name in sorted(judges.keys() - declared):
             cause = f"The file names the judge {quoted(judges[name])}, which is not under 'judges'."
             fix = "Add it there, or to the 'aliases' of a judge in models.yml."
-            found.append(Problem(UNDECLARED, cause, fix, table.places[0].file, warning=True))
+            found.append(Problem("undeclared judge", cause, fix, table.places[0].file, stop=True))
+    if len(panels) > 1:
+        first, second, *_ = panels.values()
+        names = " and ".join(f"({', '.join(table.facts.judges)})" for table in (first, second))
+        cause = f"The files were graded by different panels, {names}, so a lenient one could pass for a better model."
+        found.append(
+            Problem("panels differ", cause, "Grade them all with one panel.", second.places[0].file, stop=True)
+        )
     return found
 
 
 def _name_unreached(tables: list[Table]) -> None:
     """A log may count the samples that it never reached without naming them. They are those that the others have."""
-    for table in (table for table in tables if any(item.startswith(UNREACHED) for item in table["item"].values)):
+    for table in tables:
+        unreached = [item for item in table["item"].values if item.startswith(UNREACHED)]
+        if not unreached:
+            continue
         theirs = {item for other in tables if other.facts.task == table.facts.task for item in other["item"].values}
         lacking = sorted(item for item in theirs - set(table["item"].values) if not item.startswith(UNREACHED))
-        names = dict(zip((item for item in table["item"].values if item.startswith(UNREACHED)), lacking, strict=False))
-        table["item"] = table["item"].map(lambda item, names=names: names.get(item, item))  # type: ignore[misc]
+        names = {item: item for item in table["item"].values} | dict(zip(unreached, lacking, strict=False))
+        table["item"] = table["item"].map(names.__getitem__)
 
 
 def _without_copies(tables: list[Table]) -> list[Table]:
@@ -101,12 +118,14 @@ def _without_copies(tables: list[Table]) -> list[Table]:
 
 
 def _numbered_alike(tables: list[Table]) -> list[Problem]:
-    if len(sizes := {table.facts.rows: table for table in tables if table.facts.rows}) < 2:
+    sizes = {table.facts.rows: table for table in tables if table.facts.rows}
+    if len(sizes) < 2:
         return []
-    few, many = min(sizes), max(sizes)
+    few = min(sizes)
+    many = max(sizes)
     cause = f"Items are matched by their row, but this file has {few:,} rows and {sizes[many].places[0].file} {many:,}."
     fix = "Unless only its last rows are missing, map 'item' to a column that names the item."
-    return [Problem("rows differ", cause, fix, sizes[few].places[0].file, warning=True)]
+    return [Problem("rows differ", cause, fix, sizes[few].places[0].file, stop=True)]
 
 
 def reconcile(tables: list[Table], benchmark: Benchmark, models: Models) -> tuple[list[Table], list[Problem]]:
