@@ -85,8 +85,7 @@ def test_an_inspect_log_gives_its_prompt_version_and_judge(folder):
         ("", "3", "lab/cedar", None),
     ]
     assert "invalidated samples" in folder.warnings
-    folder.load(files, judges=[])
-    assert "'lab/cedar'" in folder.warnings["undeclared judge"].cause
+    assert set(folder.read("rater", files, judges=[])) == {("lab/cedar",)}
 
 
 def test_realism_columns_pass_through_as_numbers(folder):

@@ -197,5 +197,5 @@ def test_an_audit_that_matches_nothing_is_not_ignored_in_silence():
 def test_audit_rows_of_no_scored_response_are_counted(tmp_path, misspelt, strays):
     sheet = shutil.copytree(CASES / "audited/board", tmp_path / "board") / "people.csv"
     sheet.write_text(sheet.read_text("utf-8").replace(misspelt, misspelt[:-1] + "x,"), "utf-8")
-    (warning,) = sitegen.score(sheet.parent).warnings
-    assert warning.cause.startswith(f"{strays} of the 35 audit judgments") and "x'" in warning.fix
+    with pytest.raises(sitegen.InputError, match=f"{strays} of the 35 audit judgments"):
+        sitegen.score(sheet.parent)
