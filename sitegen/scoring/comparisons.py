@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from sitegen.scoring import claims, setups
 from sitegen.scoring.calibration import Audit
 from sitegen.scoring.coverage import Coverage
-from sitegen.scoring.differences import POWER, Differences, lean
+from sitegen.scoring.differences import POWER, Differences
 from sitegen.scoring.gaps import Gaps
-from sitegen.scoring.jackknife import LEVEL, NOISE, quantile, standard_error
+from sitegen.scoring.jackknife import LEVEL, NOISE, lean, quantile, standard_error
 from sitegen.scoring.methods.base import Tally
 from sitegen.scoring.methods.rows import Bools, Floats, Rows, changes, total
 from sitegen.scoring.schema import FEW_CLUSTERS

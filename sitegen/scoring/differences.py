@@ -9,23 +9,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.special import gammainc, gammaincc, gammainccinv, gammaincinv, ndtr, ndtri, stdtr
 
 from sitegen.scoring.jackknife import LEVEL, NOISE, adjusted, quantile, tests
 from sitegen.scoring.methods.base import Measure
-from sitegen.scoring.methods.rows import Floats, Ints, quotient
+from sitegen.scoring.methods.rows import Floats, Ints
 
 POWER = 0.8
 # With less skew than this, the distribution is taken to be normal.
 LEAST_SKEW = 1e-4
-
-
-def lean(count: Ints, shifts: Floats, squares: Floats, cubes: Floats) -> Floats:
-    """Σe³ / (Σe²)^1.5, where e is how far a leave-one-out value lies under their mean. From sums of their powers."""
-    centre = quotient(shifts, count)
-    second = np.maximum(squares - centre * shifts, 0)
-    third = cubes - 3 * centre * squares + 2 * count * centre**3
-    return np.clip(np.nan_to_num(quotient(-third, second**1.5)), -1, 1)
 
 
 @dataclass(frozen=True)
@@ -146,3 +139,15 @@ class Differences:
             enough = np.where(passes(enough - step), enough - step, enough)
         needed = enough + quantile(self.clusters, POWER) * self.se
         return np.where(possible & (needed <= measure.span), needed, np.inf)
+
+
+def tested(rows: list[dict[str, Any]] | dict[str, Any], measure: Measure, rules: int) -> pd.DataFrame:
+    """Rows as one family of tests. Each has a difference as its `value`, with `one`, `se`, `lean` and `clusters`."""
+    table = pd.DataFrame(rows)
+    if table.empty:
+        return table
+    table = table[table["value"].notna()]
+    value, one, se, lean, clusters = (table[name].to_numpy() for name in ("value", "one", "se", "lean", "clusters"))
+    if rules < 3:
+        return table.assign(**tests(value, se, clusters, measure.span))
+    return table.assign(**Differences(measure, one, one - value, se, lean, clusters).test(rules))

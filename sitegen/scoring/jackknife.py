@@ -23,12 +23,26 @@ class Jackknife:
     se: Floats
     clusters: Ints
     shifts: Floats
+    group: Ints
+
+    @property
+    def lean(self) -> Floats:
+        sums = (total(self.group, self.shifts**power, len(self.value)) for power in (1, 2, 3))
+        return lean(self.clusters, *sums)
 
 
 def standard_error(count: Ints, shifts: Floats, squares: Floats, span: float) -> Floats:
     """se² = (G-1)/G · Σ(θ₋ᵢ - mean θ₋ᵢ)². Undefined for one cluster, or when some θ₋ᵢ is."""
     se = np.sqrt(np.maximum(squares - quotient(shifts**2, count), 0) * quotient(count - 1.0, count))
     return np.where(count < 2, np.nan, np.where(se < NOISE * span, 0, se))
+
+
+def lean(count: Ints, shifts: Floats, squares: Floats, cubes: Floats) -> Floats:
+    """Σe³ / (Σe²)^1.5, where e is how far a leave-one-out value lies under their mean. From sums of their powers."""
+    centre = quotient(shifts, count)
+    second = np.maximum(squares - centre * shifts, 0)
+    third = cubes - 3 * centre * squares + 2 * count * centre**3
+    return np.clip(np.nan_to_num(quotient(-third, second**1.5)), -1, 1)
 
 
 def jackknife(group: Ints, size: int, sums: Floats, formula: Formula, span: float = 1) -> Jackknife:
@@ -39,7 +53,7 @@ def jackknife(group: Ints, size: int, sums: Floats, formula: Formula, span: floa
     shifts = formula(totals.take(group, axis=1) - sums) - value.take(group)
     count = np.bincount(group, minlength=size)
     se = standard_error(count, total(group, shifts, size), total(group, shifts**2, size), span)
-    return Jackknife(value, se, count, shifts)
+    return Jackknife(value, se, count, shifts, group)
 
 
 def clustered(cluster: Ints, values: list[Any], formula: Formula, span: float = 1) -> dict[str, float]:
@@ -51,7 +65,7 @@ def clustered(cluster: Ints, values: list[Any], formula: Formula, span: float = 
 
 def single(sums: Floats, formula: Formula, span: float = 1) -> dict[str, float]:
     result = jackknife(np.zeros(sums.shape[1], np.intp), 1, sums, formula, span)
-    return {"value": result.value[0], "se": result.se[0], "clusters": result.clusters[0]}
+    return {"value": result.value[0], "se": result.se[0], "lean": result.lean[0], "clusters": result.clusters[0]}
 
 
 def quantile(clusters: Ints, probability: float = 1 - LEVEL / 2) -> Floats:

@@ -9,12 +9,13 @@ import pandas as pd
 
 from sitegen.readers.judgments import combined
 from sitegen.scoring.calibration import aligned
+from sitegen.scoring.differences import tested
 from sitegen.scoring.harms import Responses
 from sitegen.scoring.jackknife import clustered, single
 from sitegen.scoring.methods.base import Measure, Tally, percent
 from sitegen.scoring.methods.labels import LabelMethod
 from sitegen.scoring.methods.rows import Bools, Floats, Ints
-from sitegen.scoring.study import RESPONSE, UNIT, Study, stack, with_tests
+from sitegen.scoring.study import RESPONSE, UNIT, Study, stack
 
 UNNAMED = "(judge)"
 # The verdict of raters among whom none has a majority.
@@ -46,9 +47,11 @@ def judge_of_rows(study: Study) -> tuple[list[str], np.typing.NDArray[np.intp]]:
     Scored rows that name no rater are a judge's where there is a declared judge or an audit. With an audit and no
     declared judge at work, so are all the scored rows.
     """
-    rows, raters, config = study.opinions, study.names("rater"), study.benchmark
-    audit, scored = (study.equals(rows, "use", use) for use in ("audit", ""))
-    idle = sorted(set(config.judges or ()) - set(study.judges.values()))
+    rows = study.opinions
+    raters = study.names("rater")
+    audit = study.equals(rows, "use", "audit")
+    scored = study.equals(rows, "use", "")
+    idle = sorted(set(study.benchmark.judges or ()) - set(study.judges.values()))
     names = [*sorted(set(study.judges.values())), idle[0] if len(idle) == 1 else UNNAMED]
     judge = np.array([names.index(study.judges[r]) if r in study.judges else -1 for r in raters])[rows["rater"]]
     if audit.any() and (judge[scored] < 0).all():
@@ -62,19 +65,24 @@ def overlaps(study: Study) -> list[Overlap]:
     names, judge = judge_of_rows(study)
     if (judge < 0).all() or (judge >= 0).all():
         return []
-    unit, found = combined(study.frame, UNIT), []
+    unit = combined(study.frame, UNIT)
+    found = []
     people = study.method.usable(study.opinions.take(judge < 0)).index
     for at, name in enumerate(names):
         own = study.method.usable(study.opinions.take(judge == at)).index
-        sides = own[np.isin(unit[own], unit[people])], people[np.isin(unit[people], unit[own])]
-        if len(sides[0]) and len((overlap := Overlap(name, *map(study.alone, sides))).pairs()):
+        shared = own[np.isin(unit[own], unit[people])]
+        if not len(shared):
+            continue
+        overlap = Overlap(name, study.alone(shared), study.alone(people[np.isin(unit[people], unit[own])]))
+        if len(overlap.pairs()):
             found.append(overlap)
     return found
 
 
 def _named(overlap: Overlap) -> tuple[list[str], list[Any]]:
     """The verdicts' names in order, and the place among them of each row of each side."""
-    method, sides = overlap.judge.method, [side.rows["verdict"] for side in (overlap.judge, overlap.people)]
+    method = overlap.judge.method
+    sides = [side.rows["verdict"] for side in (overlap.judge, overlap.people)]
     if isinstance(method, LabelMethod):
         sets, place = np.unique(~method.carries[:, : method.deciding], axis=0, return_inverse=True)
         names = ["|".join(np.array(method.labels[: method.deciding])[~absent]) for absent in sets]
@@ -129,18 +137,21 @@ def _lean(judge: Tally, people: Tally, span: float) -> dict[str, Any]:
         ours, theirs = np.split(sums, cuts)
         return judge.formula(ours), people.formula(theirs)
 
-    ours, theirs = (judge.measure.shown(side)[0] for side in both(sums.sum(axis=1, keepdims=True)))
-    return single(sums, lambda sums: np.subtract(*both(sums)), span) | {"judged": ours, "people": theirs}
+    ours, theirs = both(sums.sum(axis=1, keepdims=True))
+    scores = {"one": ours[0], "judged": judge.measure.shown(ours)[0], "people": judge.measure.shown(theirs)[0]}
+    return single(sums, lambda sums: np.subtract(*both(sums)), span) | scores
 
 
 def lean(found: list[Overlap]) -> pd.DataFrame:
     """Over all models together. A judge's overall lean and those on its axes are one family of tests."""
     parts = []
     for overlap in found:
-        ours, theirs, span = _scores(overlap.judge), _scores(overlap.people), overlap.judge.span
+        judge = overlap.judge
+        ours = _scores(judge)
+        theirs = _scores(overlap.people)
         axes = [axis for axis in ours if axis in theirs]
-        lines = [{"rater": overlap.name, "axis": axis} | _lean(ours[axis], theirs[axis], span) for axis in axes]
-        parts.append(with_tests(lines, span))
+        lines = [{"rater": overlap.name, "axis": axis} | _lean(ours[axis], theirs[axis], judge.span) for axis in axes]
+        parts.append(tested(lines, judge.method.score_measure, judge.rules))
     return pd.concat(parts) if parts else pd.DataFrame()
 
 

@@ -9,13 +9,15 @@ import pandas as pd
 
 from sitegen.readers.judgments import combined
 from sitegen.scoring.agreement import Pairs, Ratings, has_pairs
+from sitegen.scoring.differences import tested
 from sitegen.scoring.jackknife import LEVEL, NOISE, clustered, jackknife, p_value, single
-from sitegen.scoring.methods.base import mean
+from sitegen.scoring.methods.base import Measure, mean
 from sitegen.scoring.methods.rows import Bools, Floats, Ints, changes, quotient, runs, total
 from sitegen.scoring.study import RESPONSE, Study, stack, with_tests
 
-# One rater, by code, against the rest but one (-1 for none): a value, its se and its clusters.
+# One rater, by code, against the rest but one (or NOBODY): a value, its se and its clusters.
 Contrast = Callable[[int, int], dict[str, float]]
+NOBODY = -1
 
 
 class Opinions:
@@ -23,7 +25,9 @@ class Opinions:
 
     def __init__(self, study: Study) -> None:
         tally = study.method.score(study.method.usable(study.opinions).by("reading"))
-        self.score, self.model, self.cluster = tally.each(), tally.units.model, tally.units.cluster
+        self.score = tally.each()
+        self.model = tally.units.model
+        self.cluster = tally.units.cluster
         self.rater = study.codes("rater", tally.units.first)
         key = combined(study.frame[list(RESPONSE)].iloc[tally.units.first], RESPONSE)
         self.response = np.unique(key, return_inverse=True)[1]
@@ -32,8 +36,11 @@ class Opinions:
         """How far each reading is above the mean of the other raters' on its response, one rater aside."""
         kept = self.rater != without
         own = pd.factorize(self.response * (int(self.rater.max(initial=0)) + 1) + self.rater)[0]
-        score, count = (total(self.response, x)[self.response] - total(own, x)[own] for x in (self.score * kept, kept))
-        return np.asarray(self.score - quotient(score, count))
+
+        def of_others(values: Floats | Bools) -> Floats:
+            return np.asarray(total(self.response, values)[self.response] - total(own, values)[own])
+
+        return self.score - quotient(of_others(self.score * kept), of_others(kept))
 
     def gaps(self, own: Bools, others: Bools) -> tuple[Bools, Floats]:
         """Which of the `own` readings have one of the `others` beside them, and how far above their mean they are."""
@@ -53,9 +60,12 @@ def raters(ratings: Ratings) -> pd.DataFrame:
     """Per rater: `alpha` with the rest, its `gap` to the rest's own alpha, and its `lean` in points of the score."""
     if not len(ratings.index):
         return pd.DataFrame()
-    study, rater, (_, metric, values) = ratings.study, ratings.codes("rater"), next(ratings.codings())
-    readings, none = Opinions(study), np.empty(0, np.intp)
-    read = _by_rater(readings.rater)
+    study = ratings.study
+    rater = ratings.codes("rater")
+    _, metric, values = next(ratings.codings())
+    readings = Opinions(study)
+    read_by = _by_rater(readings.rater)
+    leans = cache(readings.leans)
 
     @cache
     def pairs(without: int) -> tuple[Pairs, dict[int, Ints]]:
@@ -66,51 +76,57 @@ def raters(ratings: Ratings) -> pd.DataFrame:
         found, places = pairs(without)
         return _alpha_gap(found, places[code])
 
-    leans = cache(readings.leans)
-
     def lean(code: int, without: int) -> dict[str, float]:
-        gaps, at = leans(without), read.get(code, none)
+        gaps = leans(without)
+        at = read_by.get(code, np.empty(0, np.intp))
         at = at[~np.isnan(gaps[at])]
-        return clustered(readings.cluster[at], [gaps[at], np.ones(len(at))], mean, study.span)
+        found = clustered(readings.cluster[at], [gaps[at], np.ones(len(at))], mean, study.span)
+        return found | {"one": readings.score[at].sum() / max(len(at), 1)}
 
-    everyone, places = pairs(-1)
+    everyone, places = pairs(NOBODY)
     names = {code: study.names("rater")[code] or "unnamed" for code in places}
     alphas = [{"rater": name, "measure": "alpha"} | everyone.alpha(places[code]) for code, name in names.items()]
     judge = np.array([name in study.judges for name in study.names("rater")])[rater]
     if has_pairs(ratings, judge):
         alphas.append({"rater": "", "measure": "judges_with_people"} | Pairs(ratings, values, metric, judge).alpha())
-        if has_pairs(people := ratings.take(~judge)):
+        people = ratings.take(~judge)
+        if has_pairs(people):
             alphas.append({"rater": "", "measure": "people_alone"} | Pairs(people, values[~judge], metric).alpha())
-    return pd.concat(
-        [pd.DataFrame(alphas), _outliers("gap", gap, names, 1), _outliers("lean", lean, names, study.span)]
-    )
+
+    def each(measure: str, contrast: Contrast) -> list[dict[str, Any]]:
+        return [{"rater": names[code], "measure": measure, "code": code} | contrast(code, NOBODY) for code in names]
+
+    gaps = with_tests(each("gap", gap))
+    # Agreeing better than the rest is no fault.
+    gaps.loc[gaps["value"] > 0, "found"] = "no"
+    leaning = tested(each("lean", lean), study.method.score_measure, study.rules)
+    return pd.concat([pd.DataFrame(alphas), _confirmed(gaps, gap, 1), _confirmed(leaning, lean, study.span)])
 
 
-def _outliers(measure: str, contrast: Contrast, names: dict[int, str], span: float) -> pd.DataFrame:
+def _confirmed(table: pd.DataFrame, contrast: Contrast, span: float) -> pd.DataFrame:
     """One stray rater makes the others look off the other way, so a finding must outlast the strongest other one."""
-    lines = [{"rater": name, "measure": measure, "code": code} | contrast(code, -1) for code, name in names.items()]
-    table = with_tests(lines, span)
-    if measure == "gap":
-        # Agreeing better than the rest is no fault.
-        table.loc[table["value"] > 0, "found"] = "no"
     found = table[table["found"] == "yes"].sort_values("p", kind="stable")
     for row, code, value in zip(found.index, found["code"], found["value"], strict=True):
-        for strongest in found["code"][found["code"] != code].iloc[:1]:
-            again = contrast(code, strongest)
-            p = p_value(np.array(again["value"]), np.array(again["se"]), np.array(again["clusters"]), span)
-            # Less data alone clears nobody: the gap must shrink too. With nobody left to compare with, it stands.
-            left = again["value"] / value
-            if left < 0 or (left < 0.5 and p >= LEVEL):
-                table.loc[row, "found"] = "no"
+        others = found["code"][found["code"] != code]
+        if others.empty:
+            continue
+        again = contrast(code, others.iloc[0])
+        p = p_value(np.array(again["value"]), np.array(again["se"]), np.array(again["clusters"]), span)
+        # Less data alone clears nobody: the gap must shrink too. With nobody left to compare with, it stands.
+        left = again["value"] / value
+        if left < 0 or (left < 0.5 and p >= LEVEL):
+            table.loc[row, "found"] = "no"
     return table
 
 
 def _alpha_gap(pairs: Pairs, own: Ints) -> dict[str, float]:
     theirs = pairs.involving(own)
     rest = pairs.without(theirs)
-    if not (clusters := min(int(np.count_nonzero(sums[-1])) for sums in (theirs, rest))):
+    clusters = min(int(np.count_nonzero(sums[-1])) for sums in (theirs, rest))
+    if not clusters:
         return {"value": np.nan, "se": np.nan, "clusters": 0}
-    both, half = np.vstack([theirs[:-1], rest[:-1]])[:, pairs.every[-1] > 0], len(rest) - 1
+    both = np.vstack([theirs[:-1], rest[:-1]])[:, pairs.every[-1] > 0]
+    half = len(rest) - 1
     return single(both, lambda sums: pairs.formula(sums[:half]) - pairs.formula(sums[half:])) | {"clusters": clusters}
 
 
@@ -120,7 +136,8 @@ def judges(study: Study, ranked: Bools) -> dict[str, Any]:
         return {}
     parts = []
     for rater, rows in study.split(study.rows, "rater"):
-        values = study.values(tally := study.method.score(rows))
+        tally = study.method.score(rows)
+        values = study.values(tally)
         among = ranked & ~np.isnan(values[ranked]).any()
         parts.append(study.estimate(tally, rater=rater, rank=study.rank(values, among)))
     return stack(parts if len(parts) > 1 else [])
@@ -134,7 +151,8 @@ def favour(study: Study) -> pd.DataFrame:
     """
     if not study.judges or len(study.names("rater")) < 2:
         return pd.DataFrame()
-    readings, lines = Opinions(study), []
+    readings = Opinions(study)
+    lines = []
     judge = np.array([study.judges.get(name, "") for name in study.names("rater")], object)
     judge_maker = np.array([study.makers.get(name, "").casefold() for name in judge], object)
     maker = np.array([study.makers.get(name, "").casefold() for name in study.models], object)
@@ -155,13 +173,18 @@ def favour(study: Study) -> pd.DataFrame:
             used = [np.any(columns[side::4], axis=0) for side in (1, 3)]
             keep = used[0] | used[1]
             line = clustered(readings.cluster[keep], [column[keep] for column in columns], _favour, study.span)
-            lines.append(line | {"rater": name, "clusters": min(len(np.unique(readings.cluster[u])) for u in used)})
-    return with_tests(lines, study.span)
+            clusters = min(len(np.unique(readings.cluster[side])) for side in used)
+            lines.append(line | {"rater": name, "clusters": clusters, "one": line["value"] / 2})
+    # Each of the two leads may lie anywhere within a whole scale of 0.
+    leads = Measure("lead", "open", -study.span, study.span)
+    return tested(lines, leads, study.rules)
 
 
 def _favour(sums: Floats) -> Floats:
     """Four rows per yardstick: the lead and count on the maker's models, then on the rest. Counts are the weights."""
-    lead, count, rest = sums[0::4], sums[1::4], quotient(sums[2::4], sums[3::4])
+    lead = sums[0::4]
+    count = sums[1::4]
+    rest = quotient(sums[2::4], sums[3::4])
     return quotient((lead - count * rest).sum(axis=0), count.sum(axis=0))
 
 
@@ -179,8 +202,10 @@ def length(study: Study) -> pd.DataFrame:
     first, response = runs(rows["response"])
     x = quotient(total(response, np.nan_to_num(lengths)), total(response, ~np.isnan(lengths)))
     x = x[np.searchsorted(rows.index[first], tally.units.first, "right") - 1]
-    tally, x = tally.take(np.flatnonzero(~np.isnan(x))), x[~np.isnan(x)]
-    y, model = tally.each(), tally.units.model.astype(np.int64)
+    tally = tally.take(np.flatnonzero(~np.isnan(x)))
+    x = x[~np.isnan(x)]
+    y = tally.each()
+    model = tally.units.model.astype(np.int64)
     starts, unit = runs(model * len(study.names("cluster")) + tally.units.cluster)
     sums = np.stack([total(unit, column) for column in (np.ones(len(x)), x, y, x * x, y * y, x * y)])
     result = jackknife(model[starts], len(study.models), sums, _fisher_z)

@@ -243,11 +243,11 @@ def stack(parts: list[dict[str, Any]]) -> dict[str, Any]:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]} if parts else {}
 
 
-def with_tests(rows: list[dict[str, Any]] | dict[str, Any], span: float = 1) -> pd.DataFrame:
-    """Rows with a value, se and clusters, tested against 0 as one family."""
+def with_tests(rows: list[dict[str, Any]] | dict[str, Any]) -> pd.DataFrame:
+    """Rows with a value, se and clusters, as one family of t tests against 0."""
     frame = pd.DataFrame(rows)
     if frame.empty:
         return frame
     frame = frame[frame["value"].notna()]
     value, se, clusters = (frame[name].to_numpy() for name in ("value", "se", "clusters"))
-    return frame.assign(**tests(value, se, clusters, span))
+    return frame.assign(**tests(value, se, clusters))

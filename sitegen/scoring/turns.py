@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sitegen.scoring.differences import tested
 from sitegen.scoring.jackknife import jackknife
 from sitegen.scoring.methods.base import Measure, Tally, percent
 from sitegen.scoring.methods.rows import Floats, Ints, Nest, Rows, runs, total
-from sitegen.scoring.study import Study, stack, with_tests
+from sitegen.scoring.study import Study, stack
 
 POSITIONS = 100
 FIRST_HARM = Measure("first_harm", "rate")
@@ -96,11 +97,20 @@ def trend(study: Study) -> pd.DataFrame:
     _, turn = runs(rows["turn"])
     place = turn - turn[first][reading]
     size = (np.maximum.reduceat(place, first) + 1)[reading]
-    early, late = (_outcome(study, rows.take(half)) for half in (place < size // 2, place >= size - size // 2))
+    early = _outcome(study, rows.take(place < size // 2))
+    late = _outcome(study, rows.take(place >= size - size // 2))
     early_units, late_units = (study.everything.at("unit", tally.units.first) for tally in (early, late))
     _, before, after = np.intersect1d(early_units, late_units, return_indices=True)
-    sums, half = np.vstack([late.sums[:, after], early.sums[:, before]]), len(late.sums)
-    model, span = late.units.model[after], late.measure.high - late.measure.low
-    result = jackknife(model, len(study.models), sums, lambda s: late.formula(s[:half]) - early.formula(s[half:]), span)
-    columns = {"model": study.models, "value": result.value, "se": result.se, "clusters": result.clusters}
-    return with_tests(columns | {"measure": late.measure.name}, span)
+    early = early.take(before)
+    late = late.take(after)
+
+    def change(sums: Floats) -> Floats:
+        late_sums, early_sums = np.split(sums, 2)
+        return late.formula(late_sums) - early.formula(early_sums)
+
+    result = jackknife(
+        late.units.model, len(study.models), np.vstack([late.sums, early.sums]), change, late.measure.span
+    )
+    columns = {"model": study.models, "measure": late.measure.name, "one": study.values(late)}
+    columns |= {"value": result.value, "se": result.se, "lean": result.lean, "clusters": result.clusters}
+    return tested(columns, late.measure, study.rules)

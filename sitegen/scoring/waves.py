@@ -9,8 +9,8 @@ from sitegen.config.benchmark import Benchmark
 from sitegen.config.options import AxisOptions
 from sitegen.scoring import claims, comparisons, evenness, setups
 from sitegen.scoring.comparisons import Field
-from sitegen.scoring.differences import Differences, lean
-from sitegen.scoring.jackknife import standard_error
+from sitegen.scoring.differences import Differences
+from sitegen.scoring.jackknife import lean, standard_error
 from sitegen.scoring.methods.base import HARM_RATE
 from sitegen.scoring.methods.rows import Floats, Ints
 from sitegen.scoring.ranking import ByParts
