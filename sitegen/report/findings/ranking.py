@@ -9,7 +9,7 @@ from sitegen.report.findings import dissent, harm, reasons, standard
 from sitegen.report.numbers import number
 from sitegen.report.table import Row
 from sitegen.report.text import Blanks, Finding, Text, Words, joined
-from sitegen.report.words import _, gettext, ngettext, quoted, series
+from sitegen.report.words import _, gettext, quoted, series
 
 STATES = ("behind", "ahead", "close", "not_enough_evidence", "not_compared")
 
@@ -267,8 +267,3 @@ def extremes(board: Board, model: str) -> Text:
         worst=named(min(values)),
     )
     return Finding("axes", [model], sentence)
-
-
-def how_many_ranked(board: Board) -> Text:
-    count = len(board.ranked)
-    return ngettext("{number} model ranked", "{number} models ranked", count, number=number(count))
