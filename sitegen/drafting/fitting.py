@@ -269,6 +269,18 @@ def _as_another_rater(plan: Plan, board: Board, loaded: Loaded, scratch: Path, i
     return loaded
 
 
+def _ask_if_all_count(plan: Plan, interview: Interview) -> None:
+    """Where the earlier wave had second opinions or an audit, some of the new files may be those."""
+    answer = interview.confirm(
+        "The earlier wave also has files that are not scored. Are all of these for the score?", True
+    )
+    if not answer.value:
+        fix = "Start the wave with the files that are scored, then add each of the others with --into."
+        raise InputError(Problem("does not fit", "A wave starts from its scored files alone.", fix))
+    if answer.open_question:
+        plan.sources = [source | {"use": answer.written("score")} for source in plan.sources]
+
+
 def _new_judges(plan: Plan, board: Board, loaded: Loaded, interview: Interview) -> Answer[list[str]]:
     parts = [mapping.Part(batch, known=dict(batch.implied)) for batch in plan.survey.batches]
     if plan.survey.batches[0].format.free_form:
@@ -314,6 +326,10 @@ def plan(
             if candidate.caught:
                 continue
             loaded = _as_another_rater(candidate, board, loaded, scratch, interview)
+        has_unscored = any(source.use != "score" for source in board.config.sources)
+        says_use = any("use" in source for source in candidate.sources)
+        if not same_folder and has_unscored and len(candidate.survey.files) > 1 and not says_use:
+            _ask_if_all_count(candidate, interview)
         if not candidate.drafted_afresh or overlaps:
             candidate.judges = _new_judges(candidate, board, loaded, interview)
         return candidate

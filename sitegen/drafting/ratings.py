@@ -10,6 +10,7 @@ from sitegen.drafting.codebook import Codebook
 from sitegen.drafting.mapping import Part, choices_of
 from sitegen.drafting.questions import Answer, Interview
 from sitegen.drafting.suggestions import JUDGES, PEOPLE, Fields, all_have, examples, filled, is_numeric, words
+from sitegen.errors import listed
 from sitegen.readers import numbers
 from sitegen.readers.cells import among, fold
 from sitegen.readers.column import Column
@@ -175,6 +176,9 @@ def ask(part: Part, known: dict[str, str], codebook: Codebook | None, interview:
         _of_a_harness(part, interview)
         return
     free = part.free
+    if not free:
+        cause = f"No column is left to hold the ratings. The columns are: {listed(part.batch.fields)}."
+        raise part.batch.tables[0].refusal("no such column", cause, "Add a column of ratings, called 'verdict'.")
     if known and ("" in known or not part.has("axis")):
         picked = Answer(list(known.values()))
     else:

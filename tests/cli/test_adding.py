@@ -158,6 +158,15 @@ def test_settings_of_its_own_are_not_like_for_like(board, tmp_path, cli):
     assert "NOT like for like; no other model states its" in cli("add", "cedar.csv", "--into", "replies").stderr
 
 
+def test_a_wave_asks_before_it_scores_files_that_may_be_second_opinions(board, tmp_path, cli):
+    write(board / "judge.csv", "model,item,rater,verdict\naster,c1,owl,1\n")
+    write(board / "benchmark.yml", CONFIG.replace("replies:", "  - {path: judge.csv, use: agreement}\nreplies:"))
+    for model in ("aster", "birch"):
+        write(tmp_path / f"inbox/{model}.csv", results(note=model))
+    cli("add", "inbox", "--wave-of", "replies", "--date", "2026-09")
+    assert "'use' is still" in cli("score", "results/replies-2026-09", status=1).stderr
+
+
 def test_two_adds_at_once_lose_neither(board, tmp_path, cli):
     for model in ("cedar", "elm", "fir"):
         write(tmp_path / f"{model}/results.csv", results(note=model))
