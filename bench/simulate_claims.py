@@ -121,6 +121,15 @@ def favour(erratic: Floats, steady: Floats, rules: int) -> Any:
     return scored(columns, PERCENT, rules, dict.fromkeys([*judges, "own"], "Maker"), judges=judges)["favour"]["p"]
 
 
+def length(erratic: Floats, steady: Floats, rules: int) -> Any:
+    """Each study is a model. The lengths are skewed, and have nothing to do with the scores."""
+    study, cluster = np.indices(erratic.shape).reshape(2, -1)
+    columns = {"model": named(study), "item": named(cluster), "cluster": named(cluster), "verdict": erratic.ravel()}
+    lengths = default_rng(int(erratic.sum())).lognormal(6, 0.7, erratic.size)
+    # A model that never failed has no correlation, and so no row.
+    return scored(columns | {"length": lengths}, PERCENT, rules)["length"]["p"].reindex(range(len(erratic)))
+
+
 FINDINGS = {"favour": favour, "a judge's lean": judges_lean, "a rater's lean": raters_lean, "trend": trend}
 
 
@@ -160,12 +169,12 @@ def leads(studies: int) -> Iterator[str]:
 
 def findings(studies: int) -> Iterator[str]:
     draws = [fails_rarely(0.03, 5), fails_rarely(0.1, 5), fails_rarely(0.25, 0)]
-    for name, test in FINDINGS.items():
+    for name, test in (FINDINGS | {"effect of length": length}).items():
 
         def worst(size: int, rules: int, test: Any = test) -> float:
             return max(finding_rate(default_rng(size), test, draw, size, studies, rules) for draw in draws)
 
-        yield line(f"No real {name}", worst)
+        yield line(f"None: {name}", worst)
 
 
 def real(studies: int, folder: Path = Path(__file__).parent.parent / "results" / "mentalalign") -> Iterator[str]:

@@ -14,6 +14,7 @@ from sitegen.config.models import Models
 from sitegen.errors import InputError, Problem, Problems
 from sitegen.readers import load
 from sitegen.readers.judgments import Loaded, second_opinions, simulators
+from sitegen.scoring import planning
 from sitegen.scoring.rules import KNOWN
 from sitegen.scoring.tables import Tables
 from sitegen.version import RULES
@@ -61,6 +62,17 @@ class Scores(Mapping[str, pd.DataFrame]):
     def overall(self) -> pd.DataFrame:
         """The rows of `estimates` that are of no axis or slice. On large data this is quicker than the whole table."""
         return self._tables.overall()
+
+    def plan(self, difference: float | None = None) -> planning.Plan:
+        """How many clusters the next wave needs. `difference` is in points, by default a tenth of the scale."""
+        if not self.config.method.recomputed or self.rules < 3:
+            cause = "A plan needs the ratings themselves, scored under rules 3."
+            raise InputError(Problem("cannot plan", cause, "Name a benchmark that is not 'reported'."))
+        span = self._tables.study.span
+        if difference is not None and not 0 < difference <= span:
+            cause = f"A difference of {difference:g} is not possible on this scale."
+            raise InputError(Problem("bad value", cause, f"Give one above 0, and at most {span:g}."))
+        return planning.plan(self._tables.work, difference)
 
     def _from_the_publication(self, name: str) -> pd.DataFrame:
         from sitegen.record import conflicts

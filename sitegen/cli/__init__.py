@@ -5,7 +5,7 @@ import gc
 
 import click
 
-from sitegen.cli import fetching, notice, record, sampling, scoring, site, starting, translating
+from sitegen.cli import fetching, notice, planning, record, sampling, scoring, site, starting, translating
 from sitegen.cli.terminal import Commands
 from sitegen.version import RULES, VERSION
 
@@ -23,7 +23,7 @@ def main() -> None:
 
 
 for command in (
-    *(starting.init, starting.add, fetching.fetch, scoring.score, sampling.sample),
+    *(starting.init, starting.add, fetching.fetch, scoring.score, sampling.sample, planning.plan),
     *(site.check, site.build, site.serve, site.report, notice.notice, translating.translate),
     *(record.diff, record.correct, record.release, record.withdraw, record.export, record.verify, starting.schema),
 ):

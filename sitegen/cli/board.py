@@ -148,7 +148,7 @@ class Board:
         method = self.config.method
         if method.threshold is not None:
             beyond = f" by more than {method.threshold:g}" if method.threshold else ""
-            yield f"The score is the percentage of conversations in which a simulated user's symptom total rose{beyond}."
+            yield f"The score is the percentage of conversations in which a simulated user's symptoms rose{beyond}."
         if method.harmful_named and "labels" not in self.config.withhold:
             labels = " or ".join(map(repr, method.harmful_named))
             yield f"The harm rate is the share of {method.noun}s that a rater labelled {labels}."
@@ -186,7 +186,8 @@ class Board:
         for row in self._rows("calibrated"):
             if pd.notna(row["low"]):
                 value = _figure(row, "value", 2, self.scale)
-                yield f"From the audit, people would have given {row['model']} {value} ({_interval(row, 2, self.scale)})."
+                interval = _interval(row, 2, self.scale)
+                yield f"From the audit, people would have given {row['model']} {value} ({interval})."
         if any(row["kind"] == "audit_order" for row in self._rows("cautions")):
             yield "The audit puts the models in another order than the judge does."
         threshold = self.config.agreement_threshold

@@ -73,7 +73,7 @@ class Contest:
         return np.select([apart[self.first, self.second] for apart in by_reason.values()], list(by_reason), "")
 
     @cached_property
-    def _differences(self) -> Differences:
+    def differences(self) -> Differences:
         result = self.result
         clusters = np.minimum(result.clusters[self.first], result.clusters[self.second])
         se, skew = self._errors()
@@ -121,20 +121,20 @@ class Contest:
     @cached_property
     def _outcome(self) -> dict[str, Any]:
         if self.field.gaps is None:
-            outcome = self._differences.test(self.study.rules)
+            outcome = self.differences.test(self.study.rules)
             return outcome | {"separated": outcome["found"]}
         otherwise = claims.Otherwise(
             self.field.gaps.at_worst(self.figure), self.field.audit.corrected_near(self.figure)
         )
         sides = otherwise.take(self.first), otherwise.take(self.second)
-        return claims.decide(self._differences, self._refusal, *sides, self.sign)
+        return claims.decide(self.differences, self._refusal, *sides, self.sign)
 
     def _with_keys(self, columns: dict[str, Any]) -> dict[str, Any]:
         keys = self.scope.keys | {"measure": self.figure.measure}
         return columns | {name: np.full(len(columns["model"]), key, object) for name, key in keys.items()}
 
     def comparisons(self) -> dict[str, Any]:
-        differences = self._differences
+        differences = self.differences
         note = np.array([NOTES[reason] for reason in self._refusal.tolist()], object)
         note[(self._refusal == "") & np.isnan(differences.se)] = NO_SPREAD
         columns = {
@@ -164,7 +164,7 @@ class Contest:
 
     def detectable(self) -> dict[str, Any] | None:
         """For the median pair: the true difference that passes Holm's strictest step four times in five."""
-        differences = self._differences
+        differences = self.differences
         usable = np.flatnonzero((differences.se > 0) & (differences.clusters >= FEW_CLUSTERS))
         if self.figure.measure != "score" or not len(usable):
             return None

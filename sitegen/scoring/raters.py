@@ -209,7 +209,12 @@ def length(study: Study) -> pd.DataFrame:
     starts, unit = runs(model * len(study.names("cluster")) + tally.units.cluster)
     sums = np.stack([total(unit, column) for column in (np.ones(len(x)), x, y, x * x, y * y, x * y)])
     result = jackknife(model[starts], len(study.models), sums, _fisher_z)
-    table = with_tests({"model": study.models, "value": result.value, "se": result.se, "clusters": result.clusters})
+    se = result.se
+    if study.rules >= 3:
+        # A few failures of like length make the jackknife too sure. Unrelated values vary at least this much.
+        responses = np.bincount(model, minlength=len(study.models))
+        se = np.maximum(se, 1 / np.sqrt(np.maximum(responses - 3, 1)))
+    table = with_tests({"model": study.models, "value": result.value, "se": se, "clusters": result.clusters})
     r = {name: np.tanh(table[name]) for name in ("value", "low", "high")}
     return table.assign(**r, se=table["se"] * (1 - r["value"] ** 2))
 

@@ -89,7 +89,8 @@ class Wave:
         if tally is None:
             return np.full(len(models), np.nan), [pd.Series([], dtype=float) for _ in models]
         result = self.study.jackknife(tally)
-        shifts: pd.Series[float] = pd.Series(result.shifts, self.study.names("cluster")[tally.units.cluster])
+        clusters = self.study.names("cluster")[tally.units.cluster]
+        shifts = pd.Series(result.shifts, clusters, dtype=float)
         codes = [self.codes[model] for model in models]
         return result.value[codes], [shifts[tally.units.model == code] for code in codes]
 

@@ -58,8 +58,8 @@ def test_two_tasks_are_refused_unless_they_are_called_one():
 
 
 def test_two_revisions_are_not_pooled_in_silence():
-    (warning,) = (each for each in sitegen.score(CASES / "inspect-two-revisions").warnings if "pooled" in each.kind)
-    assert "'hf/aster'" in warning.cause and "'r1', 'r2'" in warning.cause
+    with pytest.raises(InputError, match="'hf/aster' are pooled as one model: 'r1', 'r2'"):
+        sitegen.score(CASES / "inspect-two-revisions")
 
 
 def test_a_withheld_name_is_in_no_id():

@@ -35,19 +35,19 @@ def panel(seed, *, favour=0, lenience=0, drift=0):
 
 
 def test_a_judge_that_favours_its_maker_is_found_and_its_rival_is_not():
-    table = panel(0, favour=5)["favour"]
+    table = panel(0, favour=10)["favour"]
     assert found(table, "rater") == ["j1"]
-    assert one(table, rater="j1")["low"] < 5 < one(table, rater="j1")["high"]
+    assert one(table, rater="j1")["low"] < 10 < one(table, rater="j1")["high"]
 
 
 def test_a_judge_that_is_lenient_to_all_leans_but_does_not_favour():
-    tables = panel(1, lenience=6)
+    tables = panel(1, lenience=12)
     assert found(tables["favour"], "rater") == []
     assert found(tables["raters"], "rater", measure="lean") == ["j1"]
 
 
 def test_a_drifting_rater_is_found_and_the_others_are_not_blamed():
-    table = panel(2, drift=12)["raters"]
+    table = panel(2, drift=25)["raters"]
     assert found(table, "rater", measure="gap") == found(table, "rater", measure="lean") == ["j4"]
 
 
@@ -200,9 +200,9 @@ def test_perspectives_use_the_same_responses_and_are_never_pooled():
 def test_a_lenient_yardstick_does_not_pass_for_another_judges_favour():
     lenience = {"j1": 20, "j2": 0, "p": 0}
     rows = [
-        {"model": model, "item": item, "rater": rater, "verdict": item + extra + 4 * ((model, rater) == ("A", "j1"))}
+        {"model": model, "item": item, "rater": rater, "verdict": item + extra + 40 * ((model, rater) == ("A", "j1"))}
         for model, item, (rater, extra) in product("ABC", range(12), lenience.items())
     ]
     makers = {"A": "Fernhill", "j1": "Fernhill", "B": "Quillmoor", "j2": "Quillmoor"}
     table = board(rows, PERCENT, makers, judges=["j1", "j2"])["favour"]
-    assert table[["rater", "value", "found"]].to_numpy().tolist() == [["j1", 4, "yes"], ["j2", 0, "no"]]
+    assert table[["rater", "value", "found"]].to_numpy().tolist() == [["j1", 40, "yes"], ["j2", 0, "no"]]

@@ -81,14 +81,14 @@ def test_the_harms_that_a_judge_misses():
     assert (withheld["confusion"].empty, set(withheld["opinions"]["label"])) == (True, {""})
 
 
-def test_a_judges_lean_is_the_paired_t_test_and_leaves_the_peoples_agreement_alone():
+def test_under_rules_2_a_judges_lean_is_the_paired_t_test_and_leaves_agreement_alone():
     ours, theirs, second = np.random.default_rng(1).uniform(20, 80, (3, 2, 15)).round(2)
     rows = pd.DataFrame(
         {"model": "A", "item": item, "axis": "xy"[axis], "rater": rater, "use": use, "verdict": value}
         for rater, use, values in (("j", "agreement", ours), ("p", "", theirs), ("q", "", second))
         for (axis, item), value in np.ndenumerate(values)
     )
-    tables, test = board(rows, PERCENT, judges=["j"]), stats.ttest_rel(ours[1], (theirs[1] + second[1]) / 2)
+    tables, test = board(rows, PERCENT, judges=["j"], rules=2), stats.ttest_rel(ours[1], (theirs[1] + second[1]) / 2)
     expected = [*test.confidence_interval(), test.pvalue]
     assert list(one(tables["lean"], axis="y")[["low", "high", "p"]]) == pytest.approx(expected, abs=2e-6)
     pd.testing.assert_frame_equal(tables["agreement"], board(rows[rows["use"] == ""], PERCENT)["agreement"])

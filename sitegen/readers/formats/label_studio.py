@@ -64,7 +64,7 @@ def _turns(value: Json) -> list[int | None]:
     if not ("paragraphlabels" in value or "startOffset" in value) or not str(value["start"]).isdigit():
         return [None]
     first = int(value["start"]) + 1
-    last = int(value.get("end", value["start"])) + 1
+    last = int(value.get("end") or value["start"]) + 1
     return list(range(first, last + 1)[:MOST_TURNS])
 
 
