@@ -217,10 +217,10 @@ class EvidencePages:
             rows.sort(key=lambda row: (-(row["by_most"] or 0), row["value"] is None, board.sign * (row["value"] or 0)))
             results = {row["model"]: self._result(row) for row in rows}
             models = list(dict.fromkeys([*results, *grid.lines]))
-            body = "".join(
-                f"{heads[model].replace(TITLE, results.get(model, self._not_scored))}{grid.lines.get(model, '')}</tbody>"
-                for model in models
-            )
+            body = ""
+            for model in models:
+                head = heads[model].replace(TITLE, results.get(model, self._not_scored))
+                body += f"{head}{grid.lines.get(model, '')}</tbody>"
             others = [related[other] for other in clusters[item][: MOST_RELATED + 1] if other != item]
             context = Item(
                 board, grid, Markup(body.replace(CONTENT, str(len(grid.columns) + 1))), Markup("".join(others))

@@ -13,7 +13,7 @@ from sitegen.report.charts import overview, timeline
 from sitegen.report.charts.chart import Chart
 from sitegen.report.findings import harm, limits, ranking, waves
 from sitegen.report.text import Text, joined, plain
-from sitegen.report.words import _
+from sitegen.report.words import _, gettext
 
 
 @dataclass
@@ -87,6 +87,7 @@ def add(site: Site, board: Board) -> None:
     about = citing.description(board, joined([context.tested, *findings]), named)
     title = names.title(board)
     cite = plain(_("Cite and download: {title}", title=names.marked(board, title)))
+    ways_to_cite = " ".join([gettext("citation reference embed"), "APA BibTeX RIS CSV"])
     site.page(
         board.address,
         title,
@@ -96,8 +97,6 @@ def add(site: Site, board: Board) -> None:
         head=citing.head(site, board, board.address, about),
         keywords=_keywords(board),
         known_as=(title, board.id, *(board.disclosed.sponsors or ())),
-        sections=[
-            Findable(f"{board.address}#cite", cite, keywords=f"{_('citation reference embed')} APA BibTeX RIS CSV")
-        ],
+        sections=[Findable(f"{board.address}#cite", cite, keywords=ways_to_cite)],
     )
     site.standalone(f"{board.address}embed/", Embed(board, context.tested, counts, table))

@@ -60,7 +60,8 @@ def _how_to_reply(site: Site, reply_by: str) -> list[Words]:
         where,
         _("To reply, send a short statement. It is published beside the result, in your words."),
         _(
-            "To dispute a rating, give the benchmark, the id of the item, the axis and any turn, and say why it is wrong."
+            "To dispute a rating, give the benchmark, the id of the item, the axis and any turn, and say why it is "
+            "wrong."
         ),
         _("If the model was not run as it should be, say which setting is wrong."),
         _("Beside this file, each benchmark has a folder with the model’s own figures and, unless withheld, its rows."),

@@ -19,7 +19,8 @@ from sitegen.report.words import _, date, gettext
 
 # The gravest first. Only the first two of a board stand above it.
 GRAVITY = (
-    *("draft", "synthetic", "reported", "superseded", "limited", "doubted", "unpaired", "unranked", "withheld"),
+    *("draft", "synthetic", "reported", "superseded", "unexplained", "limited", "doubted", "unpaired"),
+    *("unranked", "withheld"),
     *("run_differently", "self_reported", "favoured", "conflict", "audited", "blanks", "uneven", "agreement"),
     *("reordered", "picked", "short_turns", "prompted", "unscored"),
     *("corrected", "retired", "reply", "simulator", "unreviewed", "masked"),
@@ -300,6 +301,11 @@ def _of_board(board: Board) -> list[Caveat]:
         latest = board.waves[-1]
         summary = _("This is an earlier wave: the latest is from {date}.", date=date(latest.config.date))
         found.append(Caveat("superseded", CARE, _("Earlier wave"), summary, "", url(latest.address), board.id))
+    if board.record.moved_requirements or board.record.unexplained:
+        summary = _("Some figures differ from the last release, and no correction says why.")
+        if board.record.moved_requirements:
+            summary = _("The standard has changed since the last release, and no correction says why.")
+        found.append(Caveat("unexplained", CARE, _("Changed since release"), summary, "", live("releases/"), board.id))
     return found
 
 

@@ -91,8 +91,10 @@ class Reference:
     def apa(self) -> str:
         """APA's form for a data set. With no author the title comes first, and an author is not named twice."""
         kind = gettext("Synthetic data set") if self.synthetic else gettext("Data set")
-        work = f"{self.title} ({_('Version {version}', version=self.version)}) [{kind}]."
-        year = f"({self.date[:4] or gettext('n.d.')})."
+        version = _("Version {version}", version=self.version)
+        dated = self.date[:4] or gettext("n.d.")
+        work = f"{self.title} ({version}) [{kind}]."
+        year = f"({dated})."
         parts = [_with_full_stop(self._byline()), year, work] if self.authors else [work, year]
         if self.publisher and self.authors != [Author(self.publisher)]:
             parts.append(_with_full_stop(self.publisher))

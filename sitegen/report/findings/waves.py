@@ -11,7 +11,8 @@ from sitegen.report.words import _, date, ngettext
 
 def before(board: Board) -> Board | None:
     """The wave that this one's `changes` start from."""
-    earlier = [wave for wave in board.waves[: board.waves.index(board)] if wave.config.date != board.config.date]
+    place = [wave.id for wave in board.waves].index(board.id)
+    earlier = [wave for wave in board.waves[:place] if wave.config.date != board.config.date]
     return earlier[-1] if earlier else None
 
 
