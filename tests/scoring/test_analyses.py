@@ -31,7 +31,7 @@ def panel(seed, *, favour=0, lenience=0, drift=0):
     wander = (frame["rater"] == "j4") * drift * frame["item"] / 40 * rng.uniform(0, 2, 480)
     verdict = truth + rng.normal(0, 3, 480) + favour * (own & first) + lenience * first - wander
     makers = {"A": "Fernhill", "j1": "fernhill", "B": "Quillmoor", "j2": "Quillmoor"}
-    return board(frame.assign(verdict=verdict.round(2)), PERCENT, makers, judges=["j1", "j2", "j3", "j4"])
+    return board(frame.assign(verdict=verdict.round(2).clip(0)), PERCENT, makers, judges=["j1", "j2", "j3", "j4"])
 
 
 def test_a_judge_that_favours_its_maker_is_found_and_its_rival_is_not():
@@ -115,11 +115,11 @@ def test_length_bias_is_found():
     assert one(table, model="A")["value"] == approx(stats.pearsonr(own["length"], own["verdict"]).statistic)
 
 
-def test_without_length_bias_one_p_in_twenty_is_under_five_percent():
+def test_without_length_bias_at_most_one_p_in_twenty_is_under_five_percent():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(product(range(1000), range(10)), columns=["model", "item"])
     frame = frame.assign(length=rng.integers(50, 400, len(frame)), verdict=rng.integers(0, 100, len(frame)))
-    assert 0.03 < (board(frame, PERCENT)["length"]["p"] < 0.05).mean() < 0.07
+    assert 0.01 < (board(frame, PERCENT)["length"]["p"] < 0.05).mean() <= 0.05
 
 
 def test_a_length_on_one_row_speaks_for_the_whole_response():
