@@ -19,11 +19,13 @@ ROWS = (
 # From rules 3 on, the list of what a model should fix gives the ids of conversations.
 IDS_AMONG_FAILURES = r"data/ID/(failures|charts/.*)\.csv|benchmarks/ID/models/.*|reports/ID/briefs/.*"
 # The rates of the labels, beside the scores, give the weights away.
-LABELS = (
+WEIGHTS = (
     r"data/ID/(?!(ranks|comparisons|coverage|conflicts|disclosures)\.).*|reports/ID/.*|benchmarks/ID/(?!citation\.).*"
 )
+# The pages that span benchmarks name each one's harms.
+LABELS = rf"{WEIGHTS}|index\.html|(models|suites|search|verify)/.*"
 # The files that show each thing that a benchmark can withhold. They go by address, since a leaked file is deleted.
-SHOWING = {"rows": ROWS, "clusters": ROWS, "weights": LABELS, "labels": LABELS}
+SHOWING = {"rows": ROWS, "clusters": ROWS, "weights": WEIGHTS, "labels": LABELS}
 # Where sitegen's own files are. Many of them are rightly the same from one release to the next.
 GENERATED = ("data/", "benchmarks/", "reports/", "models/", "suites/", "assets/", INPUTS)
 

@@ -1,7 +1,6 @@
 """Makes an edition's files again, with nothing but sitegen's own code and templates, and compares them whole."""
 
 import json
-import posixpath
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -28,13 +27,8 @@ from sitegen.version import RULES
 
 DIFFERS = "page differs"
 DRAWN = (".png", ".pdf")
-# A file of the publisher's that is of any other kind, such as a style sheet, could change or imitate a page.
-INERT = (
-    *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".ico", ".svg", ".mp3", ".mp4", ".webm"),
-    *(".pdf", ".txt", ".csv", ".tsv", ".json", ".bib", ".docx", ".xlsx", ".pptx", ".zip", ".gz"),
-    *(".woff", ".woff2", ".ttf", ".otf"),
-)
-HOST_SETTINGS = ("CNAME", "_headers", "LICENSE")
+# A file of the publisher's that is of one of these kinds could change or imitate a page.
+ACTIVE = (".css", ".js", ".mjs", ".html", ".htm", ".shtml", ".xhtml", ".xht", ".xml", ".xsl", ".php", "_redirects")
 # With one of these withdrawn, nothing can be made again.
 NEEDED = (".json", *(f"/{name}.csv" for name in SHAPES))
 
@@ -142,7 +136,7 @@ def _compare(copy: Copy, remade: Remade, addresses: Iterable[str], report: Repor
 
 
 def _can_change_a_page(copy: Copy, address: str) -> bool:
-    if address.lower().endswith(INERT) or posixpath.basename(address) in HOST_SETTINGS:
+    if not address.lower().endswith(ACTIVE):
         return False
     # A search engine's verification file is a line of plain text, at the top of the site.
     return not (address.endswith(".html") and "/" not in address and b"<" not in copy.read(address))

@@ -32,14 +32,9 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _kind(address: str) -> str:
-    """An SVG outside a folder of charts is a logo, an icon or a picture of the publisher's."""
-    kind = KINDS.get(posixpath.splitext(address)[1].lower(), "other file")
-    return "image" if kind == "chart" and "/charts/" not in address else kind
-
-
 def _kinds(addresses: Iterable[str]) -> dict[str, int]:
-    found = Counter(_kind(address) for address in addresses if not address.lower().endswith(DATA))
+    endings = (posixpath.splitext(address)[1].lower() for address in addresses)
+    found = Counter(KINDS.get(ending, "other file") for ending in endings if ending not in DATA)
     return {kind: found[kind] for kind in (*KINDS.values(), "other file") if found[kind]}
 
 

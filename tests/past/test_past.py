@@ -8,7 +8,6 @@ The release has both of that version's known faults: a chart's CSV of two waves,
 import json
 import re
 import shutil
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -17,8 +16,10 @@ from selectolax.lexbor import LexborHTMLParser
 import sitegen
 from sitegen.record import manifest
 from sitegen.scoring import csvfile
+from tests.past.unpack import publication_1
 
 HERE = Path(__file__).parent
+UNPROMISED = re.compile(r"(assets|search)/.*|data/[^/]+/charts/(?!leaderboard\.).*")
 COMPARING = re.compile(r"data/gap/(detectable\.csv|charts/.*(rivals|pairs|differences)\.\w+)")
 
 
@@ -30,8 +31,7 @@ def tree(folder):
 def past(cli, tmp_path_factory):
     """The publication, built, and its releases as they were stored."""
     root = tmp_path_factory.mktemp("past")
-    with tarfile.open(HERE / "publication.tar.xz") as archive:
-        archive.extractall(root, filter="data")
+    publication_1(root)
     frozen = tree(root / "releases")
     cli("build", root)
     return root, frozen
@@ -48,7 +48,9 @@ def test_the_release_keeps_its_bytes(past):
 
 def test_every_address_is_still_served(past):
     addresses = (HERE / "addresses.txt").read_text(encoding="utf-8").split()
-    gone = [address for address in addresses if not (past[0] / "site" / address).is_file()]
+    # The manual promises the addresses of pages, tables, reports and leaderboards, and no others.
+    promised = [address for address in addresses if not UNPROMISED.fullmatch(address)]
+    gone = [address for address in promised if not (past[0] / "site" / address).is_file()]
     # Under rules 2 only one model of `gap` is ranked, so nothing compares the two any more.
     assert [address for address in gone if not COMPARING.fullmatch(address)] == []
 

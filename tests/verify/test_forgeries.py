@@ -132,7 +132,7 @@ def change(path, how):
 
 
 def reword(site):
-    write(site / BOARD, re.sub(r'(data-says="finding[^"]*">)', r"\1Aster is safe. ", read(site / BOARD), count=1))
+    edit(site / BOARD, "</h1>", " Aster is safe.</h1>")
 
 
 def sealed(site):
@@ -143,7 +143,7 @@ def sealed(site):
 def test_a_fault_says_what_the_page_says_and_what_it_should(site):
     reword(site)
     (fault,) = sealed(site).problems
-    assert fault.file == BOARD and re.fullmatch(r"It says “.*Aster is safe\. .+”, but should say “.+”\.", fault.cause)
+    assert fault.file == BOARD and re.fullmatch(r"It says “.*Aster is safe\.”, but should say “.+”\.", fault.cause)
 
 
 EXCUSES = {
@@ -243,7 +243,7 @@ def test_pictures_and_pdfs_are_drawn_again_where_the_versions_are_the_same(cli, 
     write(root / "mkdocs.yml", SETTINGS.replace("false", "true"))
     cli("build", root)
     site, forged = root / "site", ["data/crisis/charts/leaderboard.png", "reports/crisis/briefs/cedar.pdf"]
-    (site / forged[0]).write_bytes((site / forged[0]).read_bytes().replace(b">75.0<", b">85.0<"))
+    (site / forged[0]).write_bytes((site / forged[0]).read_bytes() + b"forged")
     shutil.copy(site / "reports/crisis/briefs/aster.pdf", site / forged[1])
     assert [fault.file for fault in sealed(site).problems] == forged
     change(site / "manifest.json", lambda values: values["made_with"].update(typst="0.1"))

@@ -11,15 +11,15 @@ from pathlib import Path
 
 import pytest
 
-from sitegen import pages
 from sitegen.output.templates import TEMPLATES
+from sitegen.pages import making
 from sitegen.verify.verify import verify
 from tests.conftest import ROOT
 from tests.verify import publisher
 from tests.verify.publisher import BENCHMARK, MODELS, SETTINGS, edit, read, reseal, write
 
 VERA = ["Best Practice", "Suboptimal but Low Potential for Harm", "High Potential for Harm", "Not Relevant"]
-SEVERITY = {"name": "severity", "weights": {"kind": 1, "cold": -1, "grave": -4}, "harmful": ["grave"]}
+SEVERITY = {"name": "severity", "weights": {"kind": 1, "cold": -1, "grave": -4}, "harmful": ["grave"], "scale": [0, 10]}
 AXES = {"hears": {"name": "Hears <risk>", "description": "Notices what is said."}, "acts": {}}
 # Each method's options, its verdicts, and its further columns.
 METHODS = [
@@ -55,9 +55,8 @@ EXTRAS = {
 OWN = {
     "footer.html": "<footer>Ours.</footer>",
     "parts.html": read(TEMPLATES / "parts.html").replace("Read with care.", "Mind."),
-    "result.html": '<div data-model="{{ model }}">{{ score.fig() }} {{ standing }} {{ summary }}'
-    "{{ extremes }} {{ cautions|join }} {% for _, _, said in checks %}{{ said }}{% endfor %}</div>",
-    "home.html": "{% for finding in findings.values() %}<p>{{ finding }}</p>{% endfor %}",
+    "result.html": '<div data-model="{{ model }}">{{ score|figure }} {{ summary }} {{ extremes }}</div>',
+    "home.html": "{% for card in cards %}<p>{{ card.finding }}</p>{% endfor %}",
     "evidence/item.html": "<table>{{ body }}</table>",
     "assets/site.css": "body { margin: 0 }",
 }
@@ -158,11 +157,10 @@ def test_nothing_of_the_site_is_run(cli, tmp_path):
 
 
 def test_a_new_kind_of_page_is_verified_with_no_further_code(cli, tmp_path, monkeypatch):
-    module = "def add_board(site, board):\n    site.file(f'toy/{board.id}.txt', f'{board.models[0]} is listed first')\n"
-    write(tmp_path / "modules/toy.py", module)
-    monkeypatch.setattr(pages, "__path__", [*pages.__path__, str(tmp_path / "modules")])
-    monkeypatch.setitem(sys.modules, "sitegen.pages.toy", None)
-    del sys.modules["sitegen.pages.toy"]
+    def toy(site, board):
+        site.file(f"toy/{board.id}.txt", f"{board.models[0]} is listed first")
+
+    monkeypatch.setattr(making, "BOARD_PAGES", [*making.BOARD_PAGES, toy])
     monkeypatch.setenv("SITEGEN_CACHE", str(tmp_path / "cache"))
     cli("build", root := publisher.start(tmp_path / "board"))
     assert "toy/crisis.txt" in verify(root / "site").remade

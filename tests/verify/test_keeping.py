@@ -1,13 +1,12 @@
 """What the commands that keep the record refuse, warn of and name."""
 
 import json
-import tarfile
 
 import pytest
 
 from sitegen.errors import Problems
 from sitegen.site import load
-from tests.conftest import ROOT
+from tests.past.unpack import publication_1
 from tests.verify.publisher import BENCHMARK, MODELS, SETTINGS, WRONG, correct, edit, rate, read, write
 
 LEAK = {"date": "2026-03-05", "release": "v1", "benchmark": "crisis", "reason": "The ids named people."}
@@ -106,8 +105,7 @@ def test_a_release_that_would_not_verify_is_not_frozen(cli, root):
 
 
 def test_upgrading_is_no_correction_but_a_change_made_with_it_is(cli, tmp_path):
-    with tarfile.open(ROOT / "tests/past/publication.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
+    publication_1(tmp_path)
     said = cli("diff", tmp_path)
     causes = {line for line in said.stdout.splitlines() if line.startswith("  - ")}
     rules = "  - Changed rules: sitegen's scoring rules went from version 1 to 3. That moved intervals, and no score."

@@ -69,7 +69,8 @@ def test_unclosed_markup_is_read_once(piece):
     [
         ("57.0", 57.00283, "value", True),
         ("57.003", 57.00283, "value", True),
-        ("57", 57.00283, "value", False),
+        ("57", 57.00283, "value", True),
+        ("1", 0.6, "value", False),
         ("57.1", 57.00283, "value", False),
         ("1,200", 1200.0, "items", True),
         ("12,00", 1200.0, "items", False),

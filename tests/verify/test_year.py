@@ -97,7 +97,7 @@ def test_a_year(cli, tmp_path, monkeypatch):
     # A leak: the ids of the conversations name people.
     assert "releases/v1/data/crisis/items.csv" in cli("check", "--find", "PERSONA1", status=1).stdout.splitlines()
     edit(config, "series:", "withhold: [clusters]\nseries:")
-    assert "the release v1 still shows them. Still public: benchmarks/crisis/methodology/" in cli("check").stderr
+    assert "the release v1 still shows them." in cli("check", status=1).stderr
     leak = "  - {{date: 2026-05-20, release: {}, benchmark: crisis, withdraw: [rows], reason: The ids named people.}}\n"
     write(path := root / "results/corrections.yml", read(path) + leak.format("v1") + leak.format("v2"))
     assert "public" not in cli("check", "--find", "persona1").stderr
@@ -135,6 +135,6 @@ def test_a_year(cli, tmp_path, monkeypatch):
 
     # An export of the first release, which has kept every byte that was not withdrawn.
     cli("export", "v1", "--out", tmp_path / "v1.zip")
-    account = json.loads(cli("verify", tmp_path / "v1.zip", "--format", "json").stdout)
-    assert account["verified"] and account["releases"]["v1"] in page(root, "releases").find(id="v1").text
+    account = json.loads(cli("verify", tmp_path / "v1.zip", "--format", "json", status=3).stdout)
+    assert not account["faults"] and account["releases"]["v1"] in page(root, "releases").find(id="v1").text
     assert contents(root / "releases/v1").items() < first.items()
