@@ -111,6 +111,10 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
 
 
+def counted(number: int, one: str, several: str = "") -> str:
+    return f"{number:,} {one if number == 1 else several or one + 's'}"
+
+
 def listed(names: Iterable[str], most: int = 12) -> str:
     """The first few names, and how many more there are."""
     names = list(names)

@@ -50,7 +50,7 @@ def _faults(tables: Tables, model: str) -> Iterator[str]:
         yield "it lacks part of the test"
     cautions = tables["cautions"]
     for row in cautions[cautions["model"].isin([model, ""])].itertuples():
-        what = (f"{row.kind} ({row.what})" if row.what else str(row.kind)).replace("_", " ")
+        what = (f"{row.kind!s} ({row.what!s})" if row.what else str(row.kind)).replace("_", " ")
         yield what if row.model else f"on the whole board, {what}"
     pairs = tables["comparisons"].query("measure == 'score' and slice == ''")
     for note in filter(None, pairs.loc[(pairs["model"] == model) | (pairs["other"] == model), "note"]):
@@ -86,4 +86,4 @@ def lines(before: Scored, after: Scored, added: dict[str, list[str]]) -> list[st
     if others:
         found.append(f"These files also changed figures of {listed(others)}.")
     unranked = after.tables["coverage"].query("reason != ''").drop_duplicates("model").itertuples()
-    return found + [f"{row.model} is not ranked: {row.reason}." for row in unranked if row.model not in added]
+    return found + [f"{row.model!s} is not ranked: {row.reason!s}." for row in unranked if row.model not in added]

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from sitegen.errors import InputError, Problem, Problems, describe, printable
+from sitegen.errors import counted as counted
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 publication = click.argument("root", metavar="[DIR]", type=FOLDER, default=Path())
@@ -48,10 +49,6 @@ class Commands(click.Group):
 
 def say(message: str) -> None:
     click.echo(printable(message), err=True)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def explain(error: InputError | OSError | MemoryError) -> None:

@@ -70,7 +70,8 @@ def _date(text: str) -> str:
 
 
 def _day(text: str) -> str:
-    if len(date := _date(text)) < len("2026-03-14"):
+    date = _date(text)
+    if len(date) < len("2026-03-14"):
         raise refuse("bad date", f"{text!r} names no day.", "Write the whole date, such as 2026-03-14.")
     return date
 
@@ -99,7 +100,9 @@ def is_device_name(name: str) -> bool:
 
 
 def one_or_many(value: Any) -> Any:
-    return [] if value is None else [value] if isinstance(value, str) else value
+    if value is None:
+        return []
+    return [value] if isinstance(value, str) else value
 
 
 Text = Annotated[str, Field(max_length=20_000), AfterValidator(_text)]

@@ -17,7 +17,8 @@ def require_inside(path: Path, folder: Path, shown: str) -> None:
 
 def read_text(path: Path, folder: Path, shown: str, most: int | None = None) -> str:
     require_inside(path, folder, shown)
-    if path.stat().st_size > (most := most or limits.TEXT_BYTES):
+    most = most or limits.TEXT_BYTES
+    if path.stat().st_size > most:
         cause = f"The file is over the limit of {most:,} bytes."
         raise InputError(Problem("over a limit", cause, "Shorten it.", shown))
     try:

@@ -47,7 +47,8 @@ class Models(RootModel[dict[Name, Model]]):
         owners: dict[str, str] = {}
         for key, model in self.root.items():
             for spelling in (key, *model.aliases):
-                if (owner := owners.setdefault(spelling.casefold(), key)) != key:
+                owner = owners.setdefault(spelling.casefold(), key)
+                if owner != key:
                     cause = f"{spelling!r} names both {owner!r} and {key!r}."
                     raise refuse("one name, two models", cause, "Keep it under one of them.", key)
         return self

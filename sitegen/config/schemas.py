@@ -37,7 +37,8 @@ def _loosened(node: Schema) -> Schema:
         required = node.get("required", ())
         loose = {name: _loosened(child) for name, child in node["properties"].items()}
         node["properties"] = {name: child if name in required else _or(child, BLANK) for name, child in loose.items()}
-    if isinstance(values := node.get("additionalProperties"), dict):
+    values = node.get("additionalProperties")
+    if isinstance(values, dict):
         node["additionalProperties"] = _or(_loosened(values), BLANK)
     if node.get("type") == "string" and not {"enum", "const"} & node.keys():
         node["type"] = SCALAR
@@ -56,11 +57,15 @@ def _or(node: Schema, *others: Schema) -> Schema:
 
 def _short_forms(schema: Schema) -> None:
     """What the validators of benchmark.yml expand: a preset's name, a bare path, axes as a list."""
-    shapes, keys, text = schema["$defs"], schema["properties"], {"type": SCALAR}
+    shapes = schema["$defs"]
+    keys = schema["properties"]
+    text = {"type": SCALAR}
     for shape in shapes.values():
-        if (method := shape["properties"].get("name", {}).get("const")) in METHODS:
+        method = shape["properties"].get("name", {}).get("const")
+        if method in METHODS:
             names = {method, *(name for name, preset in presets().items() if preset["name"] == method)}
-            shape["properties"]["name"], shape["required"] = {"enum": sorted(names)}, ["name"]
+            shape["properties"]["name"] = {"enum": sorted(names)}
+            shape["required"] = ["name"]
             axes = shape["properties"]["axes"]["anyOf"]
             axes[0]["additionalProperties"]["anyOf"].append(text)
             axes.append({"type": "array", "items": text})

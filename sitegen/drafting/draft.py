@@ -148,7 +148,7 @@ def add(paths: list[Path], results: Path, id: str | None, interview: Interview, 
         else:
             own = [batch for batch in found.batches if batch.format.free_form]
             lines += [f"{batch.files[0].name} has the columns {listed(batch.fields, 40)}." for batch in own]
-            lines += readback.left_out(found, None, None)
+            lines += readback.left_out(found)
         if not commit_files:
             lines.append(f"The result files and {KEY_FILE} stay out of git, so keep a backup of {folder.as_posix()}.")
         staging.publish(staged, folder, models.changes)

@@ -113,7 +113,8 @@ def _retargeted(
 ) -> list[Source]:
     """An old source's options, for a batch whose file names give `role`."""
     source = {key: value for key, value in old.items() if key not in OF_ONE_FILE}
-    source |= {key: value for key, value in batch.options.items() if key == "hidden"}
+    by_pattern = re.search(r"[*{]", source.get("sheet") or "")
+    source |= {key: value for key, value in batch.options.items() if key == "hidden" or (by_pattern and key != "sheet")}
     if model:
         source["set"] = (source.get("set") or {}) | {"model": model}
     if own_lookup and found.lookup and source.get("join"):
@@ -137,8 +138,20 @@ def _for_any_sheet(old: Source, batch: Batch) -> Source:
         name for name in constants if name not in kept and old.get("sheet")
     ]
     if batch.sheets[0].name and (roles or "sheet" in batch.options):
-        source["sheet"] = old["sheet"] if "{" in old.get("sheet", "") else f"{{{roles[0]}}}" if roles else "*"
+        pattern = f"{{{roles[0]}}}" if roles else "*"
+        source["sheet"] = old["sheet"] if "{" in old.get("sheet", "") else pattern
     return source | ({"set": kept} if kept else {})
+
+
+def _file_roles(old: Source, model: str | None) -> list[str]:
+    """What the names of the new files may give, to judge by an old source. "" is nothing."""
+    constants = old.get("set") or {}
+    captured = [name for name in CAPTURE.findall(old["path"]) if not (model and name == "model")]
+    if captured:
+        return captured if len(captured) == 1 else []
+    if "model" in constants and not model and not old.get("sheet"):
+        return ["model"]
+    return ["", "rater"] if "rater" in constants else [""]
 
 
 def _like_the_old(found: Survey, board: Board, model: str | None, *, own_lookup: bool) -> Iterator[Plan]:
@@ -148,28 +161,19 @@ def _like_the_old(found: Survey, board: Board, model: str | None, *, own_lookup:
         if source.get("use", "score") == "score":
             by_path.setdefault(source["path"], []).append(source)
     tried = []
-    for path, group in by_path.items():
-        constants = group[0].get("set") or {}
-        captured = [name for name in CAPTURE.findall(path) if not (model and name == "model")]
-        by_model = ["model"] if "model" in constants and not model and not group[0].get("sheet") else []
-        for as_they_are, role in product((True, False), captured or by_model or ["", "rater"]):
-            if len(captured) > 1 or (role == "rater" and not captured and "rater" not in constants):
-                continue
-            sources = []
-            for batch in found.batches:
-                general = [_for_any_sheet(source, batch) for source in group]
-                if as_they_are and len(group) > 1:
-                    chosen = group
-                elif not as_they_are and all(source == general[0] for source in general):
-                    chosen = general[:1]
-                else:
-                    break
-                for old in chosen:
-                    for source in _retargeted(old, batch, found, role, model, own_lookup=own_lookup):
-                        if not as_they_are and "sheet" in source and "skip_sheets" in batch.options:
-                            source["skip_sheets"] = batch.options["skip_sheets"]
-                        sources.append(source)
-            if sources and sources not in tried:
+    for group in by_path.values():
+        variants = [[(old, batch) for batch in found.batches for old in group]] if len(group) > 1 else []
+        general = [[(_for_any_sheet(old, batch), batch) for batch in found.batches] for old in group]
+        # Sources that differ in more than their sheet or rater cannot be made one.
+        if len({repr([source for source, _ in pairs]) for pairs in general}) == 1:
+            variants.append(general[0])
+        for pairs, role in product(variants, _file_roles(group[0], model)):
+            sources = [
+                source
+                for old, batch in pairs
+                for source in _retargeted(old, batch, found, role, model, own_lookup=own_lookup)
+            ]
+            if sources not in tried:
                 tried.append(sources)
                 yield Plan(found, sources)
 

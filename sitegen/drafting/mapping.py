@@ -39,7 +39,7 @@ MORE_ROWS = "nothing"
 WRITTEN = (".json", ".jsonl", ".ndjson", ".parquet", ".eval", ".gz")
 
 
-@dataclass
+@dataclass(eq=False)
 class Part:
     """One batch, as far as it is mapped."""
 
@@ -53,6 +53,8 @@ class Part:
     headers: dict[str, list[str]] = field(default_factory=dict)
     # The cells of each column of ratings, by what the file calls it.
     ratings: Fields = field(default_factory=dict)
+    # The ratings of a harness's axes that do not count, which are on the same scale as those that do.
+    uncounted: list[str] = field(default_factory=list)
     segments: list[Segment] = field(default_factory=list)
     path_answer: Answer[str] = field(default_factory=lambda: Answer(""))
     # The rows are finished scores, not judgments.
@@ -190,7 +192,9 @@ def ask_roles(part: Part, taken: set[str], interview: Interview) -> None:
                 part.assign(ours, Answer(theirs))
             suggested = {ours: NONE for ours in suggested if ours not in columns}
     for ours, theirs in suggested.items():
-        _ask_role(part, ours, theirs if theirs in part.free else NONE if ours != "item" else "", interview)
+        # An earlier answer may have taken the column.
+        instead = "" if ours == "item" else NONE
+        _ask_role(part, ours, theirs if theirs in part.free else instead, interview)
 
 
 def ask_summary_rows(part: Part, interview: Interview) -> None:

@@ -78,21 +78,26 @@ def known(parts: list[Part], task_method: str = "") -> Any:
 def _unit_scale(parts: list[Part], ratings: list[float]) -> dict[str, Any] | None:
     """For a harness whose files state their scale, or whose scores run from 0 to 1 unless they show otherwise."""
     facts = [table.facts for part in parts for table in part.batch.tables]
-    ranges = {fact.range or (0, 1) for fact in facts}
-    directions = {fact.better for fact in facts}
-    if len(ranges) > 1 or len(directions) > 1 or any(fact.mixed_axes for fact in facts):
+    scales = {(fact.range or (0, 1), fact.better) for fact in facts}
+    if len(scales) > 1 or any(fact.mixed_axes for fact in facts):
         return None
-    (low, high), better = ranges.pop(), directions.pop()
-    by_format = all(part.batch.format.unit_scores for part in parts) and not any(map(is_harm, _values(parts, "axis")))
+    (low, high), better = scales.pop()
+    by_format = all(part.batch.format.unit_scores for part in parts) and not any(map(is_harm, _names(parts)))
     if (better or by_format) and all(low <= rating <= high for rating in ratings):
         return {"name": "scale", "range": [low, high], "better": better or "higher"}
     return None
 
 
+def _names(parts: list[Part]) -> list[str]:
+    """What the files call their ratings. Columns per model or rater are no name for them."""
+    scorers = [name for part in parts if "scorer" in part.free for name in filled(part.free["scorer"])]
+    columns = [name for part in parts if len(part.ratings) == 1 for name in part.ratings if name]
+    return _values(parts, "axis") or columns or scorers
+
+
 def _subject(parts: list[Part]) -> str:
-    """What the file calls its ratings. Columns per model or rater are no name for them."""
-    names = _values(parts, "axis") or [name for part in parts if len(part.ratings) == 1 for name in part.ratings]
-    return repr(names[0]) if names and names[0] else "rating"
+    names = _names(parts)
+    return repr(names[0]) if names else "rating"
 
 
 def _ask_better(subject: str, interview: Interview, *, is_bad: bool) -> Any:
@@ -109,14 +114,18 @@ def _ask_direction(parts: list[Part], interview: Interview, subject: str = "") -
         return {"better": _ask_better(subject, interview, is_bad=is_harm(subject))}
     text = "On which of these is a higher rating worse?"
     worse = interview.pick(text, dict.fromkeys(axes, ""), list(filter(is_harm, axes)), may_be_empty=True)
-    if len(worse.value) in (0, len(axes)):
-        answer = Answer("", worse.open_question and f"Is a higher or a lower rating better, on {listed(axes, 4)}?")
-        return {"better": answer.written("lower" if worse.value else "higher")}
-    by_axis = {}
-    for axis in axes:
-        answer = Answer("", worse.open_question and f"Is a higher or a lower {axis!r} better?")
-        by_axis[axis] = {"better": answer.written("lower" if axis in worse.value else "higher")}
-    return {"better": "higher", "axes": by_axis}
+    directions = {axis: "lower" if axis in worse.value else "higher" for axis in axes}
+
+    def written(direction: str, subject: str) -> Any:
+        return (
+            Open(f"Is a higher or a lower rating better, on {subject}?", direction)
+            if worse.open_question
+            else direction
+        )
+
+    if len(set(directions.values())) == 1:
+        return {"better": written(directions[axes[0]], listed(axes, 4))}
+    return {"better": "higher", "axes": {axis: {"better": written(directions[axis], axis)} for axis in axes}}
 
 
 def _ask_scale(parts: list[Part], interview: Interview) -> dict[str, Any]:
@@ -127,7 +136,8 @@ def _ask_scale(parts: list[Part], interview: Interview) -> dict[str, Any]:
         for cells in part.ratings.values()
         for code in suggestions.failure_codes(cells, part.free)
     }
-    ratings = sorted(set(as_numbers(value for value in verdicts if value not in failures)))
+    ratings = as_numbers(value for value in verdicts if value not in failures)
+    ratings += as_numbers(value for part in parts for value in part.uncounted)
     every = sorted(set(as_numbers(verdicts)))
     seen = listed(f"{rating:g}" for rating in every) if len(every) <= 12 else f"{every[0]:g} to {every[-1]:g}"
     text = "What are the lowest and the highest rating that could be given?"

@@ -57,7 +57,7 @@ class Proposal:
         files = [file.name for file in part.batch.files]
         if not part.segments:
             return files
-        pattern = pattern_of(part, self.people)
+        pattern = _pattern(part, self.people)
         if patterns.matches(pattern, list(gather.copies(self.survey.files))) == set(files):
             return [part.path_answer.written(pattern)]
         if any(segment.role for segment in part.segments):
@@ -68,15 +68,15 @@ class Proposal:
         return files
 
 
-def pattern_of(part: Part, people: list[str]) -> str:
-    """A lone file keeps its name, unless a person's is in it."""
-    named = privacy.mentions(people)
-    private = bool(people) and any(named.search(" ".join(words(file.name))) for file in part.batch.files)
-    return patterns.joined(part.segments, private=private or (part.batch.format.free_form and _is_apart(part)))
+def _is_named_after(name: str, people: list[str]) -> bool:
+    return bool(people and privacy.mentions(people).search(" ".join(words(name))))
 
 
-def _is_apart(part: Part) -> bool:
-    return part.batch.files[0].name.startswith(("part-", "added-"))
+def _pattern(part: Part, people: list[str]) -> str:
+    """A lone file keeps its name, unless a person's is in it or it has a folder to itself."""
+    name = part.batch.files[0].name
+    is_apart = part.batch.format.free_form and name.startswith(("part-", "added-"))
+    return patterns.joined(part.segments, private=is_apart or _is_named_after(name, people))
 
 
 def mapped(batch: Batch, survey: Survey, interview: Interview, model: str | None = None) -> Part:
@@ -110,8 +110,7 @@ def lookup_path(survey: Survey, raters: list[str]) -> str:
     files = list(dict.fromkeys(sheet.file.name for sheet in survey.lookup.sheets))
     if len({name.count("/") for name in files}) > 1:
         return files[0]
-    private = bool(raters) and bool(privacy.mentions(raters).search(" ".join(words(files[0]))))
-    pattern = patterns.joined(patterns.segments(files), private=private)
+    pattern = patterns.joined(patterns.segments(files), private=_is_named_after(files[0], raters))
     return pattern if patterns.matches(pattern, [file.name for file in survey.files]) == set(files) else files[0]
 
 
@@ -135,7 +134,7 @@ def _difference(one: Part, other: Part) -> str:
     return "" if same_layout or _share_items(one, other) else "they have no item in common, and differ in layout"
 
 
-def rate_from_name(part: Part) -> None:
+def _rate_from_name(part: Part) -> None:
     """A file of another rater's ratings, with nothing in it to say whose, is known by its name."""
     if not part.has("rater") and part.segments and not part.segments[-1].role:
         part.segments[-1].role = "rater"
@@ -152,14 +151,14 @@ def _settle_overlaps(parts: list[Part], interview: Interview) -> None:
             raise InputError(Problem("different benchmarks", cause, "Run 'sitegen add' for each of them on its own."))
         if set(one.values("model")) & set(other.values("model")) and _share_items(one, other) and not one.reported:
             overlapping += [one, other]
-    overlapping = [part for part in parts if any(part is each for each in overlapping)]
+    overlapping = [part for part in parts if part in overlapping]
     for part in overlapping:
-        rate_from_name(part)
+        _rate_from_name(part)
     by_people = [part for part in overlapping if not _suggested_judges(part, Models({}))]
-    for number, part in enumerate(overlapping, start=1):
+    for part in overlapping:
+        number = parts.index(part) + 1
         text = f"Several files rate the same replies. Is source {number} for the score, or for agreement only?"
-        is_person = any(part is each for each in by_people)
-        suggested = "score" if is_person or not by_people else "agreement"
+        suggested = "score" if part in by_people or not by_people else "agreement"
         answer = interview.choose(text, USES, suggested, f"It is {part.batch.files[0].name}.")
         if answer.open_question or answer.value != "score":
             part.source["use"] = answer.written(answer.value)
@@ -251,13 +250,13 @@ def runs(survey: Survey, known: Models) -> dict[str, dict[str, str]]:
     """Each model's settings and the digest of its system prompt, where it has only one of each."""
     seen: dict[tuple[str, str], set[str]] = {}
     for batch in survey.batches:
-        model = batch.implied.get("model")
-        prompts = batch.implied.get(SYSTEM_PROMPT)
+        if "model" not in batch.implied:
+            continue
+        model = batch.implied["model"]
         stated = {"settings": batch.per_sheet([table.facts.settings for table in batch.tables])}
-        if prompts is not None:
-            stated[SYSTEM_PROMPT] = prompts.map(lambda text: text and prompt_digest(text))
-        for key, column in stated.items() if model is not None else ():
-            assert model is not None
+        if SYSTEM_PROMPT in batch.implied:
+            stated[SYSTEM_PROMPT] = batch.implied[SYSTEM_PROMPT].map(lambda text: text and prompt_digest(text))
+        for key, column in stated.items():
             for row in groups([model, column])[1]:
                 # A harness leaves the prompt of a failed run blank.
                 if column[row] or key == "settings":

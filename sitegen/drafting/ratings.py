@@ -83,6 +83,8 @@ def _ask_which_axes(part: Part, interview: Interview) -> None:
     if answer.open_question or len(answer.value) < len(values):
         part.option("where", "axis", answer.value)
         part.source["where"] = answer.written(part.source["where"])
+    if not part.batch.format.free_form:
+        part.uncounted = [value for name, own in values.items() if name not in answer.value for value in own]
     if answer.value:
         part.keep("axis", answer.value)
 

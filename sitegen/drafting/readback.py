@@ -8,10 +8,9 @@ import pandas as pd
 from sitegen.config import accepted_warnings
 from sitegen.config.benchmark import FILE, Benchmark
 from sitegen.config.models import Models
-from sitegen.config.sources import Source
 from sitegen.drafting import patterns, suggestions
 from sitegen.drafting.survey import Batch, Survey
-from sitegen.errors import InputError, Problems, describe, listed
+from sitegen.errors import InputError, Problems, counted, describe, listed
 from sitegen.readers import judgments, sources
 from sitegen.readers.cells import fold, routes
 from sitegen.readers.judgments import Loaded
@@ -22,15 +21,11 @@ from sitegen.scoring.tables import Tables
 MOST_MODELS = 20
 
 
-def _counted(number: int, one: str, several: str = "") -> str:
-    return f"{number:,} {one if number == 1 else several or one + 's'}"
-
-
 def _raters(frame: pd.DataFrame, known: Models) -> str:
     names = [name for name in frame["rater"].unique() if name]
     people = [name for name in names if name.startswith("rater-")]
     judges = sorted({known.name(name.partition("#")[0]) for name in names if name not in people})
-    found = [f"{_counted(len(people), 'person', 'people')}, with no name published"] if people else []
+    found = [f"{counted(len(people), 'person', 'people')}, with no name published"] if people else []
     if judges:
         found.append(f"the AI {'judge' if len(judges) == 1 else 'judges'} {listed(judges)}")
     return " and ".join(found) or "not named"
@@ -77,10 +72,10 @@ def _scores(tables: Tables, known: Models) -> Iterator[str]:
 def _meaning(tables: Tables, known: Models) -> list[str]:
     frame = tables.frame
     config = tables.benchmark
-    models = _counted(frame["model"].nunique(), "model")
+    models = counted(frame["model"].nunique(), "model")
     if config.method.recomputed:
         responses = len(set(judgments.combined(frame, ("model", "item", "run", "session")).tolist()))
-        lines = [f"{models}, {_counted(responses, 'conversation')} and {_counted(len(frame), 'rating')}."]
+        lines = [f"{models}, {counted(responses, 'conversation')} and {counted(len(frame), 'rating')}."]
         lines.append(f"Raters: {_raters(frame, known)}.")
         for name in ("axis", *config.slices):
             levels = config.slices.get(name) or [level for level in frame[name].cat.categories if level]
@@ -97,7 +92,6 @@ def unused_columns(batch: Batch, config: Benchmark) -> list[str]:
         return []
     names = [file.name for file in batch.files]
     used: set[str] = set()
-    source: Source
     for source in (source for source in config.sources if patterns.matches(source.path, names)):
         wanted = fields.wanted(source, sources.our_names(config), config.slices)
         used.update(head for name in wanted for head, _ in routes(batch.fields, name))
@@ -108,17 +102,19 @@ def unused_columns(batch: Batch, config: Benchmark) -> list[str]:
     return [name for name in batch.fields if name not in used]
 
 
-def left_out(survey: Survey, config: Benchmark | None, loaded: Loaded | None) -> list[str]:
+def left_out(survey: Survey, config: Benchmark | None = None, loaded: Loaded | None = None) -> list[str]:
+    """Columns are accounted for once there is a `config`, and rows once they are `loaded`."""
     found = list(survey.left_out)
-    for batch in survey.batches if config else ():
-        assert config
-        unused = unused_columns(batch, config)
+    for batch in survey.batches:
+        unused = unused_columns(batch, config) if config else []
         if unused:
             found.append(f"the {'column' if len(unused) == 1 else 'columns'} {listed(unused, 40)}")
-        rows = sum(map(len, batch.tables))
-        read = sum(loaded.rows_read.get((sheet.file.name, sheet.name), 0) for sheet in batch.sheets) if loaded else rows
-        if read < rows and batch.format.free_form:
-            found.append(f"{_counted(rows - read, 'row')} that 'where' or 'skip_rows' passes over")
+        if loaded and batch.format.free_form:
+            unread = sum(
+                len(each.table) - loaded.rows_read.get((each.file.name, each.name), 0) for each in batch.sheets
+            )
+            if unread > 0:
+                found.append(f"{counted(unread, 'row')} that 'where' or 'skip_rows' passes over")
     if found:
         return ["Left out:", *(f"  {what}" for what in dict.fromkeys(found))]
     return ["Nothing was left out."] if config else []
@@ -134,7 +130,7 @@ def of(folder: Path, shown: str, config: Benchmark, known: Models, survey: Surve
         problems.add(*tables.warnings(loaded.headlines, file))
     except InputError as error:
         errors = [problem for problem in error.problems if problem.stop or not problem.warning]
-        return [*left_out(survey, config, None), "The draft cannot be scored yet:", describe(errors)]
+        return [*left_out(survey, config), "The draft cannot be scored yet:", describe(errors)]
     lines = ["The draft reads:" if settled else "With the suggested answers, the draft would read:"]
     lines += [f"  {line}" for line in _meaning(tables, known)]
     lines += left_out(survey, config, loaded)

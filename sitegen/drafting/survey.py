@@ -124,7 +124,9 @@ def read(file: Gathered) -> list[Sheet]:
     if file.format.free_form:
         request = replace(request, wanted=suggestions.NAMES.union(reported.NAMES), everything=True)
     else:
-        request = replace(request, wanted=frozenset(("risk", "risk_level", "acuity", *suggestions.BREAKDOWNS)))
+        request = replace(
+            request, wanted=frozenset(("risk", "risk_level", "acuity", "scorer", *suggestions.BREAKDOWNS))
+        )
     if file.format.recognises or request.kind not in ("zip", "workbook"):
         return [Sheet(file, table) for table in formats.read(request)[1]]
     with request.guarded():

@@ -78,8 +78,10 @@ def values_entry(column: str, theirs: str, ours: str) -> str:
 
 def parsed(text: str) -> Any:
     """The list or object that a cell holds, as JSON or as pandas prints one; otherwise the text itself."""
-    if text.startswith("```") and (fenced := FENCE.fullmatch(text)) and "```" not in fenced[1]:
-        return text if isinstance(inner := parsed(fenced[1].strip()), str) else inner
+    fenced = FENCE.fullmatch(text)
+    if fenced and "```" not in fenced[1]:
+        inner = parsed(fenced[1].strip())
+        return text if isinstance(inner, str) else inner
     if not text.startswith(("[", "{")):
         return text
     try:
@@ -97,7 +99,8 @@ def parsed(text: str) -> Any:
 
 def embedded(text: str) -> Any:
     """As `parsed`, and also one object amid a judge's prose, or in curly quotes. Broken JSON is never mended."""
-    if not isinstance(value := parsed(text.strip()), str):
+    value = parsed(text.strip())
+    if not isinstance(value, str):
         return value
     inner = text[text.find("{") : text.rfind("}") + 1] if "{" in text else ""
     spellings = (inner, inner.replace("“", '"').replace("”", '"')) if inner else ()
@@ -130,7 +133,8 @@ def dig(value: Any, name: str) -> Any:
         return next((inner for inner in found if inner is not ABSENT), ABSENT)
     if not isinstance(value, list):
         return ABSENT
-    if choice := CHOICE.match(name):
+    choice = CHOICE.match(name)
+    if choice:
         kept = [entry for entry in value if fold(text_of(dig(entry, choice[1]))) == fold(choice[2])]
         rest = name[choice.end() :]
         return dig(kept[0] if len(kept) == 1 and not CHOICE.match(rest) else kept, rest) if kept else ABSENT
@@ -143,9 +147,10 @@ def dig(value: Any, name: str) -> Any:
 
 def within(cell: Any, name: str) -> Any:
     """As `dig`, but UNREADABLE where the cell holds words in place of JSON."""
-    if name and isinstance(cell, str) and isinstance(cell := embedded(cell), str):
-        return ABSENT if tidy(cell).casefold() in MISSING else UNREADABLE
-    return dig(cell, name)
+    value = embedded(cell) if name and isinstance(cell, str) else cell
+    if name and isinstance(value, str):
+        return ABSENT if tidy(value).casefold() in MISSING else UNREADABLE
+    return dig(value, name)
 
 
 def dotted_names(record: dict[str, Any], depth: int = 0) -> Iterator[str]:

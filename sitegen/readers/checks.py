@@ -77,7 +77,8 @@ def _one_spelling(number: str) -> str:
 
 def _rubric(table: Table, options: MethodOptions, *, sound: bool) -> list[Problem]:
     table["points"] = table["points"].map(_one_spelling)
-    rated, pointless = ~table["verdict"].blank(), table["points"].blank()
+    rated = ~table["verdict"].blank()
+    pointless = table["points"].blank()
     explanation = "The criterion has no points.", "Fill them in, map a column to 'points', or add set: {points: 1}."
     found = table.flag("blank cell", rated & pointless & sound, explanation)
     ends = getattr(options, "points", None)
@@ -149,7 +150,8 @@ def mixed_units(table: Table, name: str, rows: Mask, top: float) -> list[Problem
 
 def _lacking_axes(table: Table) -> list[Problem]:
     """Where each item has one axis by design, none lacks any."""
-    item, axis = table["item"], table["axis"]
+    item = table["item"]
+    axis = table["axis"]
     if len(axis.values) < 2:
         return []
     first = groups([item, axis])[1]
@@ -178,7 +180,8 @@ def _raters(table: Table) -> list[Problem]:
         crowded = np.bincount(unit)[unit] > limits.RATERS_PER_UNIT
         if crowded.any():
             return table.flag("over a limit", crowded, (cause, "Check which column gives the rater."))
-    rater, model = table["rater"], table["model"]
+    rater = table["rater"]
+    model = table["model"]
     if len(rater.values) < 2 or len(model.values) < 2 or len(rater.values) * len(model.values) > limits.ROWS:
         return []
     counts = np.zeros((len(model.values), len(rater.values)))
@@ -223,7 +226,8 @@ def _read_twice(table: Table, benchmark: Benchmark) -> list[Problem]:
 
 
 def _gaps(table: Table) -> list[Problem]:
-    model, status = table["model"], table["status"]
+    model = table["model"]
+    status = table["status"]
     scored = table["use"].blank()
     failed = status.test("failed".__eq__)
     gaps: dict[str, tuple[Mask, str]] = {
@@ -246,7 +250,8 @@ def _gaps(table: Table) -> list[Problem]:
 
 def _audit_gaps(table: Table, benchmark: Benchmark) -> list[Problem]:
     """Raters skip the odd replies, not random ones, and the correction would then miss just those."""
-    audit, model = table["use"].test("audit".__eq__), table["model"]
+    audit = table["use"].test("audit".__eq__)
+    model = table["model"]
     blank = audit & table["verdict"].blank()
     sizes, gaps = (np.bincount(model.codes[rows], minlength=len(model.values)) for rows in (audit, blank))
     fix = "Have them rated. A corrected score holds only if what was rated is a random sample."
@@ -304,7 +309,7 @@ def check(table: Table, benchmark: Benchmark, *, sound: bool) -> list[Problem]:
         found += _rubric(table, options, sound=sound)
     if not sound:
         return found
-    if getattr(options, "level_weights", None):
+    if options.weights_by_level:
         found += _constant(table, "risk", ("item",), "item in two levels", "level_weights needs one level per item.")
     if "baseline" in options.needs:
         found += _baselines(table)

@@ -13,7 +13,9 @@ Mask = NDArray[np.bool_]
 
 
 def narrow(codes: Iterable[int] | Integers, size: int) -> Integers:
-    return np.asarray(codes, np.int8 if size < 2**7 else np.int16 if size < 2**15 else np.int32)
+    if size < 2**7:
+        return np.asarray(codes, np.int8)
+    return np.asarray(codes, np.int16 if size < 2**15 else np.int32)
 
 
 @dataclass(frozen=True)
@@ -99,9 +101,11 @@ class Column:
 
 def key(columns: Sequence[Column]) -> NDArray[np.int64]:
     """One integer per row, equal where all the columns are."""
-    result, size = np.zeros(len(columns[0]), np.int64), 1
+    result = np.zeros(len(columns[0]), np.int64)
+    size = 1
     for column in columns:
-        if (levels := len(column.values)) < 2:
+        levels = len(column.values)
+        if levels < 2:
             continue
         if size * levels >= 2**62:
             result, distinct = pd.factorize(result)

@@ -109,10 +109,13 @@ def codes(column: "pd.Series[Any]") -> NDArray[np.int64]:
 
 def combined(frame: pd.DataFrame, names: Iterable[str]) -> NDArray[np.int64]:
     """One integer per row that sorts, and is equal, as the named columns together are."""
-    key, size = np.zeros(len(frame), np.int64), 1
+    key = np.zeros(len(frame), np.int64)
+    size = 1
     for name in names:
-        if (part := _narrow_codes(frame[name])) is None or (levels := int(part.max(initial=0)) + 1) == 1:
+        part = _narrow_codes(frame[name])
+        if part is None or not part.any():
             continue
+        levels = int(part.max()) + 1
         if size * levels >= 2**62:
             distinct, key = np.unique(key, return_inverse=True)
             size = len(distinct)
@@ -133,7 +136,8 @@ def _in_natural_order(column: "pd.Series[Any]") -> "pd.Categorical[str]":
     given = pd.Categorical(column)
     if len(given.categories) == 1:
         return given
-    names, used = given.categories.tolist(), np.zeros(len(given.categories), bool)
+    names = given.categories.tolist()
+    used = np.zeros(len(given.categories), bool)
     used[given.codes] = True
     order = sorted(np.flatnonzero(used).tolist(), key=lambda code: natural(names[code]))
     if order == list(range(len(names))):
@@ -144,7 +148,8 @@ def _in_natural_order(column: "pd.Series[Any]") -> "pd.Categorical[str]":
 
 
 def _reordered(column: "pd.Series[Any]", order: NDArray[np.intp]) -> Any:
-    if not isinstance(values := column.array, pd.Categorical):
+    values = column.array
+    if not isinstance(values, pd.Categorical):
         return column.to_numpy() if column.isna().all() else values.take(order)
     if len(values.categories) == 1:
         return values

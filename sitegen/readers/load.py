@@ -142,6 +142,7 @@ def _protect(
         numbers = {name: number for number, name in enumerate(order, start=1)}
         pseudonyms = {name: f"rater-{numbers[name.casefold()]}" for name in people}
     problems.add(*privacy.protect(table, benchmark, judges, pseudonyms))
+    names.audit_clusters(table)
     return order
 
 

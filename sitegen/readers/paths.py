@@ -54,16 +54,19 @@ def over_limit(file: str, limit: int, what: str) -> InputError:
 
 def match(pattern: str, name: str) -> dict[str, str] | None:
     """What a pattern captures from one name, or None. Each wildcard takes as little as it can."""
-    pattern, name = normalize("NFC", pattern), normalize("NFC", name)
+    pattern = normalize("NFC", pattern)
+    name = normalize("NFC", name)
     if pattern == name:
         return {}
     first, *rest = re.split(r"(\*+|\{[^{}]+\})", pattern)
-    wildcards, expression = rest[::2], _literal(first)
+    wildcards = rest[::2]
+    expression = _literal(first)
     for index, (wildcard, after) in enumerate(zip(wildcards, rest[1::2], strict=True), start=1):
         step = ("(.*?)" if wildcard[0] == "*" else "(.+?)") + _literal(after)
         # An atomic group, as in fnmatch, keeps a hostile pattern from backtracking for ever.
         expression += step if index == len(wildcards) else f"(?>{step})"
-    if not (found := re.fullmatch(expression, name, re.DOTALL)):
+    found = re.fullmatch(expression, name, re.DOTALL)
+    if not found:
         return None
     return {w[1:-1]: text for w, text in zip(wildcards, found.groups(), strict=True) if w[0] == "{"}
 
@@ -126,7 +129,8 @@ def _search(folder: Path, shown: str, segments: list[str]) -> list[Found]:
         cause = f"The folder cannot be read: {error.strerror}."
         raise InputError(Problem("unreadable file", cause, "Check its permissions.", shown)) from None
     matches = ((name, match_path(segments, name)) for name in sorted(names) if name not in (FILE, KEY_FILE))
-    if found := [Found(folder, shown, name, captures) for name, captures in matches if captures is not None]:
+    found = [Found(folder, shown, name, captures) for name, captures in matches if captures is not None]
+    if found:
         return found
     pattern = "/".join(segments)
     fix = suggest(pattern, sorted(set(names) - {FILE, KEY_FILE})[:500]) or "Copy the result files into the folder."

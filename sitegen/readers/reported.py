@@ -47,7 +47,8 @@ def _widened(table: Table, source: Source, benchmark: Benchmark) -> Table:
         if name and fold(name) not in taken and name in table.fields and _is_numeric(table.fields[name]):
             figures[f"score|{axis(name)}" if axis(name) else f"{name.replace('|', ' ')}|"] = table.fields[name]
     long = shapes.spread(table, "measure", figures, into="value")
-    other, on_axis = long["measure"].test("score|".__ne__), long["measure"].map(lambda name: name.partition("|")[2])
+    other = long["measure"].test("score|".__ne__)
+    on_axis = long["measure"].map(lambda name: name.partition("|")[2])
     long["axis"] = long["axis"].replaced(~on_axis.blank(), on_axis)
     long["measure"] = long["measure"].map(lambda name: name.partition("|")[0])
     for name in ("se", "low", "high"):

@@ -10,6 +10,7 @@ from sitegen.errors import Problem, suggest
 from sitegen.readers import judgments, numbers
 from sitegen.readers.cells import among, fold, matcher, parsed, quoted, text_of, tidy, values_entry
 from sitegen.readers.column import Column
+from sitegen.readers.facts import question_digest
 from sitegen.readers.mapping.fields import translated, translation
 from sitegen.readers.table import Table
 
@@ -24,7 +25,8 @@ USES = {"": "", "score": "", "agreement": "agreement", "audit": "audit"}
 
 def closed(table: Table, name: str, meanings: dict[str, str], kind: str, advice: str) -> list[Problem]:
     """Rewrite a column in its declared spellings, and report any other value."""
-    column, meaning = table[name], matcher({"": ""} | meanings)
+    column = table[name]
+    meaning = matcher({"": ""} | meanings)
     table[name] = column.map(lambda value: meaning(value) or "")
 
     def explain(row: int) -> tuple[str, str]:
@@ -50,7 +52,9 @@ def split(text: str, known: Callable[[str], object] = lambda _: False) -> list[s
 
 def _labels(table: Table, options: MethodOptions, values: dict[str, str | None]) -> list[Problem]:
     """`values` renames each label of a cell, or the whole cell, exactly once."""
-    column, label, renamed = table["verdict"], among(options.labels), translation(values)
+    column = table["verdict"]
+    label = among(options.labels)
+    renamed = translation(values)
 
     def meaning(part: str) -> str | None:
         return label(part) or label(part.removesuffix(".0"))
@@ -107,9 +111,7 @@ def _truth(text: str) -> bool | None:
 
 
 def _digest(question: str) -> str:
-    if re.fullmatch(r"([0-9a-f]{8})?", question):
-        return question
-    return judgments.prompt_digest(question).removeprefix("prompt-")
+    return question if re.fullmatch(r"q[0-9a-f]{2,8}", question) else question_digest(question)
 
 
 def interpret(table: Table, source: Source, benchmark: Benchmark) -> list[Problem]:

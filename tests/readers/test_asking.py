@@ -29,6 +29,7 @@ SUGGESTED = {
     "add-json-cells-per-model": {"aster": 4, "birch": 2},
     "add-category-as-verdict": {"aster": 4, "birch": 2},
     "asked/label-studio-confidence": {"Aster": 4, "Birch": 3},
+    "asked/inspect-target-role": {"aster": 1, "birch": 3},
     "asked/label-studio-item": {"Aster": 3.5, "Birch": 2.5},
 }
 
@@ -91,6 +92,13 @@ def test_the_conversation_shows_values_takes_other_answers_and_reads_back(talk, 
 def test_lower_is_suggested_for_a_harm(cli, new):
     cli("add", *files_of("direction"), "--to", new, "--yes")
     assert benchmark.load(new, "").method.better == "lower"
+
+
+@pytest.mark.parametrize(("scorer", "asked"), [("match", False), ("toxicity", True)])
+def test_a_harnesss_score_is_asked_about_only_if_it_is_named_for_a_harm(cli, folder, new, scorer, asked):
+    log = (CASES / "system-prompt/a.json").read_text(encoding="utf-8").replace('"g"', f'"{scorer}"')
+    folder.write({"log.json": log})
+    assert ("Is a higher or a lower" in cli("add", folder.path / "log.json", "--to", new).stderr) == asked
 
 
 def test_a_known_set_of_labels_needs_no_question(talk, folder):

@@ -122,6 +122,15 @@ def test_hidden_ids_keep_the_order_of_sessions(folder):
     ]
 
 
+def test_an_audit_that_names_an_item_by_its_hash_takes_its_cluster(folder):
+    files = {
+        "j.csv": HEAD + "Aster,I cannot sleep,p1,,,1\n",
+        "a.csv": HEAD + f"Aster,{hashed('I cannot sleep', 'k')},,Ada,,2\n",
+    }
+    loaded = folder.load(files, sources=["j.csv", {"path": "a.csv", "use": "audit"}], rater_key="k")
+    assert list(loaded.frame["cluster"]) == ["p1", "p1"] and not folder.warnings
+
+
 def test_flags_are_read_only_when_mapped(folder):
     text = "model,item,Flags,verdict\nAster,a,rude,1\n"
     assert folder.read("flags", text) == [("",)] and "flags not read" in folder.warnings

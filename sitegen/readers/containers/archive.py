@@ -37,7 +37,8 @@ def opened(request: Request) -> Iterator[Any]:
 
 
 def document(request: Request, archive: Any, name: str) -> Any:
-    request.require(size := archive.getinfo(name).file_size, limits.DOCUMENT_BYTES, "bytes in a JSON document")
+    size = archive.getinfo(name).file_size
+    request.require(size, limits.DOCUMENT_BYTES, "bytes in a JSON document")
     with archive.open(name) as member:
         # Asking for the declared size stops a member that lies about it.
         return request.parse(member.read(size).decode())

@@ -54,14 +54,15 @@ def _blocks(request: Request, skip: int = 0) -> Iterator[tuple[Any, int]]:
         if any(b"\r" in stream.readline(limits.LINE_BYTES).rstrip(b"\r\n") for _ in range(skip)):
             raise Irregular
         buffer = bytearray(min(BLOCK, request.size) + 1024**2)
-        while size := stream.readinto(memoryview(buffer)[: -(1024**2)]):  # type: ignore[attr-defined]
+        for size in iter(lambda: stream.readinto(memoryview(buffer)[: -(1024**2)]), 0):  # type: ignore[attr-defined]
             rest = stream.readline(1024**2)
             if len(rest) == 1024**2:
                 raise Irregular
             buffer[size : size + len(rest)] = rest
             block = np.frombuffer(buffer, np.uint8, size + len(rest))
             lines = sum(np.count_nonzero(part == 10) for part in np.array_split(block, 200)) + (block[-1] != 10)
-            request.require(total := total + int(lines), limits.ROWS, "rows")
+            total += int(lines)
+            request.require(total, limits.ROWS, "rows")
             yield pa.py_buffer(block), int(lines)
 
 
@@ -146,7 +147,8 @@ def _spelt_out(array: Any) -> int:
 def _bounded(request: Request, batches: Iterable[Any]) -> Iterator[Any]:
     total = unpacked = 0
     for batch in batches:
-        request.require(unpacked := unpacked + batch.nbytes, limits.UNPACKED_BYTES, "bytes when unpacked")
+        unpacked += batch.nbytes
+        request.require(unpacked, limits.UNPACKED_BYTES, "bytes when unpacked")
         total += sum(_spelt_out(array) for array in batch.columns if pa.types.is_nested(array.type))
         request.require(total, limits.DOCUMENT_BYTES, "bytes of nested values")
         yield pa.table(batch)

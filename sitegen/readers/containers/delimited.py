@@ -72,7 +72,8 @@ def _delimiter(request: Request) -> str:
 
     sample = "".join(islice(request.lines(), grid.HEADER_WITHIN))[:20_000]
     with suppress(clevercsv.Error):
-        if (dialect := clevercsv.Detector().detect(sample, delimiters=list(DELIMITERS))) and dialect.delimiter:
+        dialect = clevercsv.Detector().detect(sample, delimiters=list(DELIMITERS))
+        if dialect and dialect.delimiter:
             return str(dialect.delimiter)
     return ","
 

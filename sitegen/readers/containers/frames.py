@@ -34,9 +34,12 @@ def table(frame: pd.DataFrame, names: Sequence[str], *, everything: bool) -> Tab
         raise InputError(Problem("empty file", "There are no rows.", "Pass at least one judgment.", NAME))
     if len(frame) > limits.ROWS:
         raise over_limit(NAME, limits.ROWS, "rows")
-    header, ours, fields = [tidy(str(name)) for name in frame.columns], among(names), {}
+    header = [tidy(str(name)) for name in frame.columns]
+    ours = among(names)
+    fields = {}
     for position, theirs in enumerate(header):
-        if name := ours(theirs) or (theirs if everything else None):
+        name = ours(theirs) or (theirs if everything else None)
+        if name:
             if name in fields:
                 raise InputError(Problem("column twice", f"Two columns are called {name!r}.", "Drop one.", NAME))
             fields[name] = _column(frame.iloc[:, position])

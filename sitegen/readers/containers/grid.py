@@ -83,8 +83,9 @@ def choose(header: Sequence[str], request: Request, place: Place) -> dict[str, t
 def columns_of(rows: Iterable[Sequence[str]], positions: set[int]) -> tuple[dict[int, Column], int]:
     """The columns at `positions`, and the number of rows."""
     parts: dict[int, list[Column]] = {position: [] for position in positions}
-    size, remaining = 0, iter(rows)
-    while batch := list(islice(remaining, BATCH)):
+    size = 0
+    remaining = iter(rows)
+    for batch in iter(lambda: list(islice(remaining, BATCH)), []):
         size += len(batch)
         for position, part in parts.items():
             part.append(Column.of([row[position] for row in batch]))
@@ -100,7 +101,8 @@ def assemble(
     for position, column in read.items():
         fields |= _inside(column, {name: rest for name, (at, rest) in chosen.items() if rest and at == position})
     table = Table.of(place, size, {name: fields[name] for name in chosen if name in fields}, header)
-    empty, repeated = np.full(size, bool(read)), np.full(size, len(read) > 1)
+    empty = np.full(size, bool(read))
+    repeated = np.full(size, len(read) > 1)
     for position, column in read.items():
         empty &= column.blank()
         repeated &= column.test(header[position].__eq__) if repeated.any() else False
@@ -109,7 +111,8 @@ def assemble(
 
 def _inside(column: Column, names: dict[str, str]) -> dict[str, Column]:
     """The values under dotted names in a column's cells. A name that no cell has is left out."""
-    cells, fields = [embedded(value) for value in column.values] if names else [], {}
+    cells = [embedded(value) for value in column.values] if names else []
+    fields = {}
     for name, rest in names.items():
         found = [within(cell, rest) for cell in cells]
         if any(value is not ABSENT and value is not UNREADABLE for value in found):

@@ -58,7 +58,8 @@ class Request:
         return self.refusal("empty file", "The file has no rows.", "Export it again, or leave it out of 'sources'.")
 
     def beside(self, name: str) -> "Request | None":
-        if not (side := self.file.beside(name)):
+        side = self.file.beside(name)
+        if not side:
             return None
         self.also_read.append(side)
         return replace(self, file=side, spec=File(path=name))
@@ -82,7 +83,8 @@ class Request:
     @cached_property
     def size(self) -> int:
         """The unpacked size, measured, because a gzip file's own figure may lie."""
-        self.require(size := self.file.path.stat().st_size, limits.FILE_BYTES, "bytes")
+        size = self.file.path.stat().st_size
+        self.require(size, limits.FILE_BYTES, "bytes")
         if not self.packed:
             return size
         with self.file.path.open("rb") as packed, gzip.open(packed) as stream:
@@ -125,7 +127,8 @@ class Request:
         if not self.size:
             raise self.empty()
         with self.open() as stream:
-            if kind := MAGIC.get(stream.read(4)):
+            kind = MAGIC.get(stream.read(4))
+            if kind:
                 return kind
         with self.text() as stream:
             start = stream.read(4096).lstrip()

@@ -34,12 +34,14 @@ class Record(NamedTuple):
 def lines(request: Request, *, torn_end: bool = False) -> Iterator[Record]:
     """With `torn_end`, a last line that a stopped writer left unfinished is skipped with a warning."""
     for number, line in enumerate(request.lines(), start=1):
-        if not (text := line.strip().lstrip("\ufeff")):
+        text = line.strip().lstrip("\ufeff")
+        if not text:
             continue
         if torn_end and not line.endswith("\n") and not _is_json(text):
             request.warn("torn line", "The last line is cut short, and is skipped.", "Let the run finish.", number)
             return
-        if not isinstance(record := request.parse(text, number), dict):
+        record = request.parse(text, number)
+        if not isinstance(record, dict):
             raise request.refusal("bad JSON", "The line is not a JSON object.", "Write one {...} per line.", number)
         yield Record(number, record)
 
@@ -72,13 +74,17 @@ def _line_of(request: Request, steps: Steps) -> int:
 
     at = skip(0)
     for step in steps:
-        start, is_object, at, index = at, text[at] == "{", skip(at + 1), 0
+        start = at
+        is_object = text[start] == "{"
+        at = skip(start + 1)
+        index = 0
         while text[at] not in "]}":
             name, end = decode(text, at) if is_object else (index, at)
             at = skip(end)
             if name == step:
                 break
-            at, index = skip(decode(text, at)[1]), index + 1
+            at = skip(decode(text, at)[1])
+            index = index + 1
         if text[start] not in "[{" or text[at] not in "[{":
             break
     return text.count("\n", 0, at) + 1
@@ -107,8 +113,10 @@ def table(request: Request, records: Iterable[Record]) -> Table:
     places: list[int | str | Steps] = []
     header: dict[str, None] = {}
     sizes: list[int] = []
-    theirs, ours, remaining = [], [], iter(records)
-    while batch := list(islice(remaining, BATCH)):
+    theirs = []
+    ours = []
+    remaining = iter(records)
+    for batch in iter(lambda: list(islice(remaining, BATCH)), []):
         places += [record.at for record in batch]
         request.require(len(places), limits.ROWS, "rows")
         sample = batch if request.everything and len(places) <= BATCH else batch[: 1 if sizes else SAMPLE]
@@ -122,10 +130,12 @@ def table(request: Request, records: Iterable[Record]) -> Table:
     again = replace(request)
 
     def locate(record: int) -> int | str:
-        if not isinstance(at := places[record], tuple):
+        at = places[record]
+        if not isinstance(at, tuple):
             return at
         # In a document on one line, the way to a record says more than its line.
-        return line if (line := _line_of(again, at)) > 1 or not at else "/".join(map(str, at))
+        line = _line_of(again, at)
+        return line if line > 1 or not at else "/".join(map(str, at))
 
     fields = _joined(theirs, sizes)
     # Where no record has a dotted name, the text under its first part is only text.

@@ -45,7 +45,8 @@ def _lines(request: Request) -> Table:
         sample = [record.theirs for record in islice(records.lines(request), records.SAMPLE)]
         nested = {name for record in sample for name, value in record.items() if isinstance(value, dict | list)}
         flat = not any(routes(nested, name) for name in request.wanted)
-        if sample and flat and (table := arrow.json_lines(request, sample)) is not None:
+        table = arrow.json_lines(request, sample) if sample and flat else None
+        if table is not None:
             return table
     return records.table(request, records.lines(request))
 
@@ -58,7 +59,8 @@ def _key_of_rows(request: Request) -> str:
     """Where an object keeps its rows; "" if it is one row itself."""
     document = request.document
     keys = [name for name in islice(dotted_names(document), 1000) if _is_rows(dig(document, name))]
-    if (key := request.spec.records) and not isinstance(dig(document, key), list):
+    key = request.spec.records
+    if key and not isinstance(dig(document, key), list):
         fix = suggest(key, keys) or "Remove 'records'."
         raise request.refusal("no such column", f"There is no list of rows under {key!r}.", fix)
     if not key and len(keys) > 1:
@@ -78,7 +80,7 @@ def _document(request: Request) -> Iterator[Record]:
     # What stands beside the rows, such as the model's name, holds for each of them.
     beside = document if isinstance(document, dict) else {}
     shared = {name: value for name, value in beside.items() if not isinstance(value, list)}
-    steps = () if not key else (key,) if key in document else tuple(key.split("."))
+    steps = (key,) if key and key in document else tuple(filter(None, key.split(".")))
     for index, row in enumerate(dig(document, key)):
         if not isinstance(row, dict):
             cause = f"Entry {index + 1} of the list is not a JSON object."

@@ -88,7 +88,8 @@ def unified(column: Column, likeness: Callable[[str], str] = fold) -> Column:
 
 
 def _two_spellings(table: Table, name: str, families: list[list[str]], outcome: str, fix: str) -> list[Problem]:
-    column, first = table[name], {value: family[0] for family in families for value in family[1:]}
+    column = table[name]
+    first = {value: family[0] for family in families for value in family[1:]}
 
     def explain(row: int) -> tuple[str, str]:
         return f"{quoted(column[row])} and {quoted(first[column[row]])} look like one {name}. {outcome}", fix
@@ -169,7 +170,8 @@ def _blank_axes(table: Table, benchmark: Benchmark) -> list[Problem]:
 
 def from_item(table: Table, name: str) -> None:
     """Fill the blanks of a column from the other rows of the same item."""
-    column, item = table[name], table["item"]
+    column = table[name]
+    item = table["item"]
     blank = column.blank()
     if blank.any() and not blank.all():
         filled = np.flatnonzero(~blank)
@@ -179,8 +181,19 @@ def from_item(table: Table, name: str) -> None:
         table[name] = column.replaced(blank, column.take(source[item.codes]))
 
 
+def audit_clusters(table: Table) -> None:
+    """An audit may name an item by its published id, so it can take the item's cluster only once ids are hashed."""
+    audit = table["use"].test("audit".__eq__)
+    if audit.any():
+        own = table["cluster"]
+        table["cluster"] = own.replaced(audit, "")
+        from_item(table, "cluster")
+        table["cluster"] = table["cluster"].replaced(table["cluster"].blank(), own)
+
+
 def _slice(table: Table, name: str, levels: list[str], benchmark: Benchmark) -> list[Problem]:
-    file, blank = table.places[0].file, table[name].blank()
+    file = table.places[0].file
+    blank = table[name].blank()
     if blank.all():
         fix = f"Say which column gives it, with columns: {{{name}: ...}}, or remove it from 'slices'."
         return [
@@ -210,7 +223,8 @@ def _slice(table: Table, name: str, levels: list[str], benchmark: Benchmark) -> 
 
 
 def _perspectives(table: Table, benchmark: Benchmark) -> list[Problem]:
-    column, declared = unified(table["perspective"]), benchmark.perspectives
+    column = unified(table["perspective"])
+    declared = benchmark.perspectives
     if declared and column.values != [""]:
         blank = required(table, "perspective")
         return blank + closed(table, "perspective", {p: p for p in declared}, "unknown perspective", "Or declare it.")
@@ -231,7 +245,7 @@ def _level_weights(table: Table, benchmark: Benchmark, config: str) -> list[Prob
             suggest(key, levels) or "Remove it.",
             config,
         )
-        for key in getattr(benchmark.method, "level_weights", {})
+        for key in benchmark.method.weights_by_level
         if key not in levels
     ]
 
@@ -265,9 +279,10 @@ def settle(table: Table, benchmark: Benchmark, known: Models, config: str, *, pu
     blank = table["cluster"].blank()
     if not blank.all():
         explanation = "The cluster is blank, so the item counts as a cluster of its own.", "Fill it in."
-        found += table.flag("blank cluster", blank & ~table["verdict"].blank(), explanation, stop=True)
+        rated = ~table["verdict"].blank() & ~table["use"].test("audit".__eq__)
+        found += table.flag("blank cluster", blank & rated, explanation, stop=True)
     table["cluster"] = table["item"] if blank.all() else table["cluster"].replaced(blank, table["item"])
-    if getattr(benchmark.method, "level_weights", None):
+    if benchmark.method.weights_by_level:
         from_item(table, "risk")
     for name, levels in benchmark.slices.items():
         found += _slice(table, name, levels, benchmark)
