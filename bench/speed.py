@@ -255,6 +255,18 @@ def releases(bench: Bench) -> Iterator[Line]:
     yield at_most(f"{RELEASES[1]} releases against {RELEASES[0]}", costs[1], 10, costs[0], "")
 
 
+def unchanged(bench: Bench) -> Iterator[Line]:
+    """The room that a second release takes, when nothing has changed since the first."""
+    root = bench.publication(4 * bench.models, max(bench.tasks // 10, 10))
+    sizes = []
+    for name in ("first", "second"):
+        bench.run(*SITEGEN, "release", name, root)
+        sizes.append(sum(path.stat().st_size for path in (root / "releases").rglob("*") if path.is_file()) / MB)
+    added = sizes[1] - sizes[0]
+    work = f"a release in which nothing changed, {4 * bench.models} models"
+    yield Line(work, None, f"adds {added:.1f} MB to {sizes[0]:.1f}", "≤ a quarter", added <= sizes[0] / 4)
+
+
 def usage(bench: Bench) -> Iterator[Line]:
     command = [sys.executable, "-X", "importtime", *SITEGEN, "--help"]
     log = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True, check=True).stderr
@@ -263,7 +275,7 @@ def usage(bench: Bench) -> Iterator[Line]:
     yield Line("`--help`", cost, " and ".join(heavy), "no pandas or mkdocs", not heavy)
 
 
-STEPS = (score, build, baseline, edit, notes, serve, verify, tenfold, models, raters, pool, releases, usage)
+STEPS = (score, build, baseline, edit, notes, serve, verify, tenfold, models, raters, pool, releases, unchanged, usage)
 ROWS = {row.__name__: row for row in STEPS}
 
 

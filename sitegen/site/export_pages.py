@@ -20,7 +20,7 @@ READING_COPY = "pages"
 
 
 def _reading_copy(release: Release, pages: dict[str, bytes]) -> dict[str, bytes]:
-    """`pages` are by their places in the export. The copy is as deep as they are, so most links stay as written."""
+    """`pages` are by their places in the export. The copy is as deep as they are, so links to signposts still work."""
     own = (f"{RELEASES}/{release.name}/", f"{RELEASES}/{SHARED}/")
 
     def copied(place: str) -> tuple[str, bytes]:
@@ -31,8 +31,10 @@ def _reading_copy(release: Release, pages: dict[str, bytes]) -> dict[str, bytes]
                 return match[0]
             link = with_file_name(match[3])
             target = (links.target_of(html.unescape(link), place) or "").partition("#")[0]
-            if target.startswith(own) and target not in pages:
-                link = quote(posixpath.relpath(f"/{target}", f"/{posixpath.dirname(new_place)}"))
+            if target.startswith(own) and not link.startswith(("#", "?")):
+                moved = READING_COPY + target.removeprefix(RELEASES) if target in pages else target
+                relative = posixpath.relpath(f"/{moved}", f"/{posixpath.dirname(new_place)}")
+                link = quote(relative) + re.sub(r"^[^?#]*", "", link)
             return f"{match[1]}{match[2]}{link}{match[2]}"
 
         text = pages[place].decode(errors="surrogateescape")

@@ -83,7 +83,11 @@ def unresolved(links: Links, files: Files) -> Links:
         address = path if path in files else f"{path}/index.html"
         if address not in files:
             return False
-        return not fragment or not address.endswith(".html") or fragment in anchors(address)
+        if not fragment or not address.endswith(".html"):
+            return True
+        # Most ids stand just as they are linked to, which spares parsing hundreds of evidence pages.
+        page = files[address]
+        return (isinstance(page, bytes) and f' id="{fragment}"'.encode() in page) or fragment in anchors(address)
 
     return {target: page for target, page in links.items() if not resolves(target)}
 

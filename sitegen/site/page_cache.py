@@ -8,7 +8,7 @@ import pandas as pd
 
 from sitegen.output.page import Output, Page
 from sitegen.output.site import Site
-from sitegen.pages import evidence, making
+from sitegen.pages import making
 from sitegen.pages.making import Part
 from sitegen.site import cache, evidence_texts, links, scoring
 from sitegen.site.cache import Bundle
@@ -25,6 +25,9 @@ def _to_bundle(output: Output) -> Bundle:
 
 def make_evidence(site: Site, id: str, frame: pd.DataFrame) -> dict[str, bytes]:
     """A board's evidence pages, and the texts that they quote."""
+    # A build that takes these pages from the cache need not wait for scipy to be imported.
+    from sitegen.pages import evidence
+
     pages = evidence.files(site, id, frame)
     return pages | evidence_texts.files(id, site.edition.results[id].config, frame) if pages else {}
 
