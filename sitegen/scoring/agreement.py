@@ -53,7 +53,8 @@ class Ratings:
     def of(cls, study: Study) -> "Ratings":
         rows = study.opinions
         index = rows.index[~np.isnan(rows["verdict"]) & (len(study.names("rater")) > 1)]
-        key, rater = combined(study.frame[list(UNIT)].iloc[index], UNIT), study.codes("rater", index)
+        key = combined(study.frame[list(UNIT)].iloc[index], UNIT)
+        rater = study.codes("rater", index)
         order = np.lexsort((rater, key))
         # A rater who saw a unit in calibration and again for the score counts once, with the scored rating.
         order = order[changes(key[order]) | changes(rater[order])]
@@ -82,7 +83,8 @@ class Ratings:
 
     def codings(self) -> Iterator[tuple[str, str, Floats]]:
         """Each way to read the verdicts, as (label, metric, a value per rating). The first is the headline's."""
-        method, verdict = self.study.method, self.study.frame["verdict"]
+        method = self.study.method
+        verdict = self.study.frame["verdict"]
         if isinstance(method, LabelMethod):
             given = self.codes("verdict")
             _, sets = np.unique(method.carries[:, : method.deciding], axis=0, return_inverse=True)
@@ -101,7 +103,9 @@ class Pairs:
     """
 
     def __init__(self, ratings: Ratings, values: Floats, metric: str, across: Bools | None = None) -> None:
-        self.unit, self.weight, self.metric = ratings.unit, ratings.weight, metric
+        self.unit = ratings.unit
+        self.weight = ratings.weight
+        self.metric = metric
         self.formula: Formula = nominal if metric == "nominal" else numeric
         self.column, clusters = pd.factorize(ratings.codes("cluster"), sort=True)
         self.clusters: Ints = clusters
@@ -126,7 +130,8 @@ class Pairs:
             values = (np.cumsum(often) - often / 2)[self._code]
         paired = values[self.partners > 0]
         self._value = values - (np.quantile(paired, 0.5, method="lower") if len(paired) else 0)
-        self._first, self._second = self._of_partners(self._value), self._of_partners(self._value**2)
+        self._first = self._of_partners(self._value)
+        self._second = self._of_partners(self._value**2)
         self._apart = self.partners * self._value**2 - 2 * self._value * self._first + self._second
 
     def _of_partners(self, values: Floats) -> Floats:
@@ -134,7 +139,10 @@ class Pairs:
 
     def _halves(self, at: Ints | slice) -> Floats:
         """What these ratings bring to their pairs."""
-        column, weight, partners, size = self.column[at], self.weight[at], self.partners[at], len(self.clusters)
+        column = self.column[at]
+        weight = self.weight[at]
+        partners = self.partners[at]
+        size = len(self.clusters)
         if self.metric == "nominal":
             given = list(total(self._code[at] * size + column, weight * partners, self._kinds * size).reshape(-1, size))
         else:
@@ -147,7 +155,10 @@ class Pairs:
 
     def involving(self, at: Ints) -> Floats:
         """Over the pairs that hold one of these ratings, no two of which are of one unit."""
-        sums, column, weight, size = self._halves(at), self.column[at], self.weight[at], len(self.clusters)
+        sums = self._halves(at)
+        column = self.column[at]
+        weight = self.weight[at]
+        size = len(self.clusters)
         sums[[0, -1]] *= 2
         if self.metric == "nominal":
             start, end = (np.searchsorted(self._cells, (self._other[at] + step) * self._kinds) for step in (0, 1))
@@ -183,10 +194,13 @@ def has_pairs(ratings: Ratings, across: Bools | None = None) -> bool:
 def agreement(ratings: Ratings, across: Bools | None = None) -> list[dict[str, Any]]:
     if not has_pairs(ratings, across):
         return []
-    axis, scopes = ratings.codes("axis"), []
+    axis = ratings.codes("axis")
+    scopes = []
     areas = [(name, axis == code) for code, name in enumerate(ratings.study.method.axes) if name]
     for name, keep in [("", np.ones(len(axis), bool)), *areas]:
-        if has_pairs(own := ratings.take(keep), side := None if across is None else across[keep]):
+        own = ratings.take(keep)
+        side = None if across is None else across[keep]
+        if has_pairs(own, side):
             scopes.append((name, keep, own, side))
     lines = []
     for label, metric, values in ratings.codings():

@@ -96,8 +96,10 @@ class Audit:
 
     @cached_property
     def _corrected(self) -> dict[str, Any]:
-        study, (people, judged, _) = self.study, self._sample
-        measure, width = study.method.score_measure, len(study.names("cluster"))
+        study = self.study
+        (people, judged, _) = self._sample
+        measure = study.method.score_measure
+        width = len(study.names("cluster"))
         tallies = [study.score, study.method.score(people), study.method.score(judged)]
         keys = [tally.units.model.astype(np.int64) * width + tally.units.cluster for tally in tallies]
         union, sums, cuts = aligned(keys, tallies)
@@ -107,7 +109,8 @@ class Audit:
             return whole + theirs - ours
 
         result = jackknife(union // width, len(study.models), sums, formula, study.span)
-        clusters, whole = study.count(judged, "unit"), study.values(study.score)
+        clusters = study.count(judged, "unit")
+        whole = study.values(study.score)
         unclipped, se = (np.where(clusters >= FEW_CLUSTERS, own, np.nan) for own in (result.value, result.se))
         value = np.clip(unclipped, measure.low, measure.high)
         bounded = replace(measure, kind="bounded") if measure.kind == "clipped" else measure
@@ -120,7 +123,8 @@ class Audit:
         """Both ranks are among the ranked models that have a corrected score."""
         if not self.exists:
             return {}
-        study, found = self.study, self._corrected
+        study = self.study
+        found = self._corrected
         among = ranked & ~np.isnan(found["value"])
         ranks = {"rank": study.rank(found["value"], among), "judged_rank": study.rank(found["judged"], among)}
         return {name: column[study.entered] for name, column in (found | ranks).items()}
@@ -129,8 +133,12 @@ class Audit:
         """Per model, the exact chance of drawing so many, or so few, of the clusters that score under the mean."""
         from scipy.stats import hypergeom
 
-        study, size, score = self.study, len(self.study.models), self.study.score
-        width, each, sample = len(study.names("cluster")), score.each(), self._sample[1]
+        study = self.study
+        size = len(self.study.models)
+        score = self.study.score
+        width = len(study.names("cluster"))
+        each = score.each()
+        sample = self._sample[1]
         model = score.units.model.astype(np.int64)
         taken = np.isin(
             model * width + score.units.cluster, sample["model"].astype(np.int64) * width + sample["cluster"]
@@ -143,27 +151,35 @@ class Audit:
 
     def _unlike(self) -> Iterator[dict[str, Any]]:
         """The sample is further from the whole than chance allows, in its score or in its share of poor clusters."""
-        study, (_, judged, rest) = self.study, self._sample
-        whole, own = study.jackknife(study.score), study.jackknife(tally := study.method.score(judged))
+        study = self.study
+        _, judged, rest = self._sample
+        measure = study.method.score_measure
+        whole = study.jackknife(study.score)
+        sample = study.jackknife(study.method.score(judged))
         error = whole.se * np.sqrt(quotient(study.count(rest, "response"), study.count(judged, "response")))
-        p = holm(2 * ndtr(-np.abs(quotient(own.value - whole.value, error))))
-        low, high = study.interval(tally.measure, own.value, own.se, own.clusters)
-        everything, value, typical = map(
-            tally.measure.shown, (whole.value, own.value, study.values(study.method.score(rest)))
-        )
-        far = (p < PLAINLY) & ((everything < low) | (everything > high))
+        p = holm(2 * ndtr(-np.abs(quotient(sample.value - whole.value, error))))
+        low, high = study.interval(measure, sample.value, sample.se, sample.clusters)
+        overall = measure.shown(whole.value)
+        far = (p < PLAINLY) & ((overall < low) | (overall > high))
+        value = measure.shown(sample.value)
+        typical = measure.shown(study.values(study.method.score(rest)))
         for at in np.flatnonzero(far | (holm(self._lopsided()) < PLAINLY / 10)):
             yield {"kind": "audit_unlike", "model": study.models[at], "value": value[at], "typical": typical[at]}
 
     def cautions(self, ranked: Bools) -> Iterator[dict[str, Any]]:
-        if not (found := self.calibrated(ranked)):
+        found = self.calibrated(ranked)
+        if not found:
             return
         yield from self._unlike()
-        for kind, applies in (
-            ("audit_order", np.abs(found["rank"] - found["judged_rank"]) > 0),
-            ("audit_outside", (found["judged"] < found["low"]) | (found["judged"] > found["high"])),
-        ):
-            for model, value, judged in zip(
-                *(found[name][applies] for name in ("model", "value", "judged")), strict=True
-            ):
-                yield {"kind": kind, "model": model, "value": value, "typical": judged}
+        kinds = {
+            "audit_order": np.abs(found["rank"] - found["judged_rank"]) > 0,
+            "audit_outside": (found["judged"] < found["low"]) | (found["judged"] > found["high"]),
+        }
+        for kind, applies in kinds.items():
+            for at in np.flatnonzero(applies):
+                yield {
+                    "kind": kind,
+                    "model": found["model"][at],
+                    "value": found["value"][at],
+                    "typical": found["judged"][at],
+                }

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sitegen.errors import listed
 from sitegen.scoring import evenness, setups
 from sitegen.scoring.calibration import Audit
-from sitegen.scoring.comparisons import Field
+from sitegen.scoring.comparisons import Contestants
 from sitegen.scoring.gaps import Gaps
 from sitegen.scoring.methods.rows import Floats
 from sitegen.scoring.ranking import ByParts
@@ -49,8 +50,8 @@ def _blanks(study: Study, gaps: Gaps) -> Iterator[dict[str, Any]]:
             yield {"model": study.models[model], "value": at_worst[model], "typical": actual[model]} | counts
 
 
-def cautions(field: Field) -> list[dict[str, Any]]:
-    coverage = field.coverage
+def cautions(contestants: Contestants) -> list[dict[str, Any]]:
+    coverage = contestants.coverage
     assert isinstance(coverage, ByParts)
     study = coverage.study
     found: list[dict[str, Any]] = []
@@ -62,18 +63,19 @@ def cautions(field: Field) -> list[dict[str, Any]]:
     if unscored:
         found.append({"kind": "unscored_items", "count": unscored, "total": items})
     for name in study.benchmark.slices:
-        if disputed := len(study.disputed_items(name)):
+        disputed = len(study.disputed_items(name))
+        if disputed:
             found.append({"kind": "two_levels", "what": name, "count": disputed, "total": items})
     turns, missing_turns = evenness.turns(study)
     found += [{"kind": "short_turns"} | row for row in _short_turns(study, turns)]
     found += [{"kind": "uneven"} | row for row in evenness.uneven(study, coverage, missing_turns)]
     found += [{"kind": "run_differently"} | row for row in setups.run_differently(study)]
-    if field.gaps:
-        found += [{"kind": "blanks"} | row for row in _blanks(study, field.gaps)]
-    return found + list(field.audit.cautions(coverage.ranked))
+    if contestants.gaps:
+        found += [{"kind": "blanks"} | row for row in _blanks(study, contestants.gaps)]
+    return found + list(contestants.audit.cautions(coverage.ranked))
 
 
-def _listed(values: str) -> str:
+def _with_commas(values: str) -> str:
     return values.replace("|", ", ")
 
 
@@ -91,11 +93,9 @@ def _warning(study: Study, row: Any) -> tuple[str, str, str] | None:
             fix = "A rubric needs a criterion with positive points, and a verdict on every criterion."
             return "unscored items", cause, fix
         case "two_levels":
-            names = ", ".join(study.names("item")[study.disputed_items(row.what)[:8]]) + " and others" * bool(
-                row.count > 8
-            )
+            names = listed(study.names("item")[study.disputed_items(row.what)], 8)
             cause = f"The level of {row.what!r} differs from model to model on {row.count:,} {things}: {names}."
-            return "item in two levels", cause, "Give each one level. Where many differ, no level's order is tested."
+            return "item in two levels", cause, "Give each item one level. Where many differ, no level is compared."
         case "short_turns":
             cause = f"{row.model} has fewer rated turns per conversation: {row.value:.3g} against {row.typical:.3g}."
             return "short conversations", cause, "Add any missing turns. The site says this beside its score."
@@ -105,9 +105,14 @@ def _warning(study: Study, row: Any) -> tuple[str, str, str] | None:
             cause = f"{row.model} {has.format(row.value)}{where}; for the typical model it is {row.typical:.3g}."
             return "tested unevenly", cause, f"{fix} The site says this beside its score."
         case "run_differently":
-            usual = f"most have {_listed(row.usual)}" if row.usual else "most have another, or state none"
-            cause = f"{row.model} was run differently. Its {row.what.replace('_', ' ')}: {_listed(row.own)}; {usual}."
-            return "run differently", cause, "Run it as the others were, or state theirs under 'run'. It is marked."
+            usual = f"most have {_with_commas(row.usual)}" if row.usual else "most have another, or state none"
+            cause = (
+                f"{row.model} was run differently. Its {row.what.replace('_', ' ')}: {_with_commas(row.own)}; {usual}."
+            )
+            if row.what in setups.CHANGE_THE_TEST:
+                return "run differently", cause, "Run them all alike. Models that differ in this are not compared."
+            fix = "Run it as the others were, or state theirs under 'run'. The site says this beside its score."
+            return "run differently", cause, fix
         case "audit_unlike":
             cause = f"The audit of {row.model} does not look random: it was judged {row.value:.3g}"
             fix = "Draw the sample with 'sitegen sample'. A hand-picked one is 'use: agreement'."

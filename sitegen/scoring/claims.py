@@ -20,18 +20,18 @@ CLOSE_WITHIN = 0.1
 
 
 @dataclass(frozen=True)
-class Otherwise:
+class OtherValues:
     """What else a value may be: with its gaps at their worst, and as people would have rated it. Blank if unknown."""
 
     at_worst: Floats
     corrected: Floats
 
-    def take(self, positions: Ints) -> "Otherwise":
-        return Otherwise(self.at_worst[positions], self.corrected[positions])
+    def take(self, positions: Ints) -> "OtherValues":
+        return OtherValues(self.at_worst[positions], self.corrected[positions])
 
 
 def decide(
-    differences: Differences, refusal: NDArray[Any], one: Otherwise, other: Otherwise, sign: int
+    differences: Differences, refusal: NDArray[Any], one: OtherValues, other: OtherValues, sign: int
 ) -> dict[str, Any]:
     """The test's columns, with `state`, `reason` and `separated`.
 

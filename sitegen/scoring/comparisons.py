@@ -44,15 +44,15 @@ NOTES = {
 class Contest:
     """The ranked models against each other, on one measure, within the whole benchmark or one slice level."""
 
-    def __init__(self, field: "Field", tally: Tally, scope: Scope) -> None:
-        self.field = field
-        self.study = field.coverage.study
+    def __init__(self, contestants: "Contestants", tally: Tally, scope: Scope) -> None:
+        self.contestants = contestants
+        self.study = contestants.coverage.study
         self.tally = tally
         self.scope = scope
         self.figure = Figure(tally.measure.name, slice=scope.slice, level=scope.level)
         self.sign = self.study.sign_of(tally.measure.name)
         self.result = self.study.jackknife(tally)
-        self.among = field.coverage.ranked & ~np.isnan(self.result.value)
+        self.among = contestants.coverage.ranked & ~np.isnan(self.result.value)
         goodness = self.sign * np.round(self.result.value[self.among] / tally.measure.span, 12)
         self.order = np.flatnonzero(self.among)[np.argsort(-goodness, kind="stable")]
         better, worse = np.triu_indices(len(self.order), 1)
@@ -69,7 +69,7 @@ class Contest:
             by_reason["levels"] = _in_other_levels(study, self.scope)
         by_reason["uneven"] = np.maximum.outer(clusters, clusters) > 2 * np.minimum.outer(clusters, clusters)
         by_reason["raters"] = ~_share_a_rater(study, self.scope)
-        by_reason |= self.field.run_apart
+        by_reason |= self.contestants.run_apart
         return np.select([apart[self.first, self.second] for apart in by_reason.values()], list(by_reason), "")
 
     @cached_property
@@ -120,13 +120,13 @@ class Contest:
 
     @cached_property
     def _outcome(self) -> dict[str, Any]:
-        if self.field.gaps is None:
+        if self.contestants.gaps is None:
             outcome = self.differences.test(self.study.rules)
             return outcome | {"separated": outcome["found"]}
-        otherwise = claims.Otherwise(
-            self.field.gaps.at_worst(self.figure), self.field.audit.corrected_near(self.figure)
+        other_values = claims.OtherValues(
+            self.contestants.gaps.at_worst(self.figure), self.contestants.audit.corrected_near(self.figure)
         )
-        sides = otherwise.take(self.first), otherwise.take(self.second)
+        sides = other_values.take(self.first), other_values.take(self.second)
         return claims.decide(self.differences, self._refusal, *sides, self.sign)
 
     def _with_keys(self, columns: dict[str, Any]) -> dict[str, Any]:
@@ -181,7 +181,7 @@ class Contest:
 
 
 @dataclass(frozen=True)
-class Field:
+class Contestants:
     """The models of one benchmark, and what can undo a lead among them. Before rules 3 there are no `gaps`."""
 
     coverage: Coverage

@@ -19,7 +19,9 @@ class Coverage(ABC):
     """`reasons` is blank for a model that is ranked. Each version of the rules decides them in its own way."""
 
     def __init__(self, study: Study) -> None:
-        self.study, self.least, rows = study, study.benchmark.min_coverage - 1e-12, study.attempted
+        self.study = study
+        self.least = study.benchmark.min_coverage - 1e-12
+        rows = study.attempted
         self.judgments = self._per_model(rows, np.ones(len(rows), bool))
         self.rated = self._per_model(rows, ~np.isnan(rows["verdict"]))
         self.common, self.attempted = self._common(rows)
@@ -36,8 +38,10 @@ class Coverage(ABC):
     @property
     def bare(self) -> Bools:
         """The attempted rows that stand for a whole failed reading, which is all that some harnesses write of one."""
-        study, rows = self.study, self.study.attempted
-        at, starts = np.flatnonzero(np.isnan(rows["verdict"])), changes(rows["reading"])
+        study = self.study
+        rows = self.study.attempted
+        at = np.flatnonzero(np.isnan(rows["verdict"]))
+        starts = changes(rows["reading"])
         bare = np.append(starts, True)[at + 1] & starts[at] & np.isnan(study.frame["turn"].to_numpy()[rows.index[at]])
         for column in ("axis", "criterion"):
             bare &= study.names(column)[study.codes(column, rows.index[at])] == ""
@@ -51,7 +55,8 @@ class Coverage(ABC):
 
     def table(self) -> dict[str, Any]:
         """`failed` and `truncated` count responses; `left_out` counts readings that enter no measure."""
-        study, rows = self.study, self.study.attempted
+        study = self.study
+        rows = self.study.attempted
         columns = {"model": study.models, "judgments": self.judgments, "rated": self.rated, "reason": self.reasons}
         columns |= {"unrated": self.judgments - self.rated, "attempted": self.attempted}
         for name, level in (("responses", "response"), ("items", "item"), ("clusters", "unit")):
@@ -63,7 +68,8 @@ class Coverage(ABC):
         return {name: column[study.entered] for name, column in columns.items()}
 
     def makeup(self) -> list[dict[str, Any]]:
-        study, lines = self.study, list[dict[str, Any]]()
+        study = self.study
+        lines: list[dict[str, Any]] = []
         # One row of each run that shares an item and every level is enough to count by.
         new = changes(study.attempted["item"])
         for name in study.benchmark.slices:
@@ -87,7 +93,9 @@ class ByClusters(Coverage):
     """Rules 1: enough judgments rated, and enough of the common clusters attempted, overall and per risk level."""
 
     def decide(self) -> tuple[bool, np.typing.NDArray[np.object_]]:
-        study, rows, least = self.study, self.study.attempted, self.least
+        study = self.study
+        rows = self.study.attempted
+        least = self.least
         short = np.full(len(study.models), "", object)
         for _, level, own in reversed(list(study.scopes(rows, "risk"))):
             common, attempted = self._common(own)

@@ -32,7 +32,9 @@ def _defused(column: pa.Array) -> tuple[pa.Array, list[str]]:
 
 def write(frame: pd.DataFrame, *, header: bool = True) -> bytes:
     """Text is quoted only in a table that needs it somewhere."""
-    columns, texts, sink = {}, list[str](), io.BytesIO()
+    columns = {}
+    texts: list[str] = []
+    sink = io.BytesIO()
     for name, given in frame.items():
         column = pa.array(given)
         column = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column

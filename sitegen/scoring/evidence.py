@@ -5,7 +5,7 @@ import pandas as pd
 
 from sitegen.config.benchmark import Benchmark
 from sitegen.scoring import harms
-from sitegen.scoring.failures import MODE, Failures
+from sitegen.scoring.failures import Failures
 from sitegen.scoring.methods.rows import Bools, Ints
 from sitegen.scoring.study import RESPONSE, Study
 
@@ -50,10 +50,11 @@ def harmful_responses(frame: pd.DataFrame, benchmark: Benchmark, model: str | No
 def failing_responses(frame: pd.DataFrame, benchmark: Benchmark, model: str | None = None) -> pd.DataFrame:
     """Each response behind each row of `failures`, with the first `turn` that failed and whether it was `harmful`."""
     study = Study(frame, benchmark)
-    found = Failures(study).responses
-    found = found[found["failed"] > 0].sort_values("turn", kind="stable").drop_duplicates([*MODE, "response"])
+    failures = Failures(study)
+    cases = failures.cases
+    lines = failures.lines.reindex(cases.line, columns=["kind", "mode"]).reset_index(drop=True)
+    table = _names(study, cases.first).join(lines).assign(turn=cases.turn, harmful=cases.harmful)
+    wanted = cases.failures > 0
     if model is not None:
-        found = found[found["model"] == model]
-    found = found.sort_values(["number", "response"]).reset_index(drop=True)
-    described = found[["kind", "mode", "turn", "harmful"]].astype({"kind": "str", "mode": "str"})
-    return _names(study, found["row"].to_numpy()).join(described)
+        wanted &= table["model"] == model
+    return table[wanted].reset_index(drop=True)

@@ -10,14 +10,13 @@ import pandas as pd
 
 from sitegen.readers.judgments import combined
 from sitegen.scoring.methods.labels import LabelMethod
-from sitegen.scoring.methods.rows import Bools, Floats, Ints, quotient, total
+from sitegen.scoring.methods.rows import Bools, Floats, Ints, changes, quotient, spread, total
 from sitegen.scoring.methods.rubric import RubricScorer
 from sitegen.scoring.schema import UNFLAGGED
 from sitegen.scoring.study import Study, stack
 
 MOST_CRITERIA = 20
 MOST_EXAMPLES = 5
-MODE = ["model", "kind", "mode"]
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def _flags(study: Study) -> dict[str, Bools]:
 
 
 def _labels(study: Study) -> dict[str, Bools]:
-    """Where raters gave fine codes, those, and a tier only where it was given with none of its codes."""
+    """Each faulty label or code as the raters gave it, so a tier only where it was given by its own name."""
     method = study.method
     if not isinstance(method, LabelMethod):
         return {}
@@ -69,7 +68,8 @@ def modes(study: Study) -> Iterator[Mode]:
         return np.maximum(study.sign * (study.values(method.score(mended)) - actual), 0)
 
     kinds = {kind: found for kind, found in (("axis", _axes(study)), ("flag", _flags(study))) if len(found) > 1}
-    if study.rules >= 3 and (labels := _labels(study)):
+    labels = _labels(study) if study.rules >= 3 else {}
+    if labels:
         kinds = {"label": labels} | kinds
     for kind, found in kinds.items():
         groups = {}
@@ -88,9 +88,13 @@ def modes(study: Study) -> Iterator[Mode]:
             yield Mode(f"{kind}_group", group, own, gain(own), np.sum([shares[member] for member in members], axis=0))
 
 
+def _scored(study: Study) -> Bools:
+    return study.entered & ~np.isnan(study.values(study.score))
+
+
 def gains(study: Study, found: list[Mode]) -> dict[str, Any]:
     """The whole table under rules 1 and 2."""
-    scored = study.entered & ~np.isnan(study.values(study.score))
+    scored = _scored(study)
     parts = [
         {
             "model": study.models[scored],
@@ -104,133 +108,120 @@ def gains(study: Study, found: list[Mode]) -> dict[str, Any]:
     return stack(parts)
 
 
+def _criteria(study: Study, failing: Bools, harmful: Bools) -> tuple[pd.DataFrame, Ints]:
+    """Each model's gravest criteria, and for each scored row its criterion's place in that table, or -1."""
+    rows = study.rows
+    if not isinstance(study.method, RubricScorer) or not len(rows) or not any(study.names("criterion")):
+        return pd.DataFrame(), np.full(len(rows), -1)
+    # An id means one thing throughout only if every item has the very same rubric.
+    of_its_item = pd.factorize(combined(study.frame, ("item", "criterion"))[rows.index])[0]
+    lines = pd.unique(combined(study.frame, ("criterion", "axis", "points"))[rows.index])
+    shared = of_its_item.max() + 1 == len(lines) * np.count_nonzero(np.bincount(study.codes("item", rows.index)))
+    criterion = study.codes("criterion", rows.index) if shared else of_its_item
+    cell = pd.factorize(criterion.astype(np.int64) * len(study.models) + rows["model"])[0]
+    row = np.zeros(cell.max() + 1, np.intp)
+    row[cell] = rows.index
+    model = study.codes("model", row)
+    gain = total(cell, study.method.gains(rows, criterion))
+    share = 100 * quotient(gain, total(model, gain).round(12)[model])
+
+    gravity = pd.DataFrame({"harmful": total(cell, harmful), "gain": gain.round(12), "failed": total(cell, failing)})
+    gravest = gravity[gravity["failed"] > 0].sort_values(["harmful", "gain", "failed"], ascending=False, kind="stable")
+    chosen = gravest.groupby(model[gravest.index]).head(MOST_CRITERIA).index.to_numpy()
+    names = study.names("criterion")[study.codes("criterion", row[chosen])]
+    if not shared:
+        names = study.names("item")[study.codes("item", row[chosen])] + "|" + names
+    place = np.full(len(row), -1)
+    place[chosen] = np.arange(len(chosen))
+    columns = {"model": study.models[model[chosen]], "kind": "criterion", "mode": names}
+    return pd.DataFrame(columns | {"gain": gain[chosen], "share": share[chosen]}), place[cell]
+
+
+class Occurrences:
+    """A case is one response under one line of the table. Its rows are those in which that failure could occur.
+
+    `at` has positions among the scored rows, in the order of their `line` and then in their own.
+    """
+
+    def __init__(self, study: Study, at: Ints, line: Ints, failed: Bools, harmful: Bools) -> None:
+        index = study.rows.index.take(at)
+        starts = np.flatnonzero(changes(line) | changes(study.rows.at("response", at)))
+        case = spread(starts, len(at))
+        self.line = line[starts]
+        self.first = index[starts]
+        self.failures = total(case, failed)
+        self.harmful = total(case, failed & harmful) > 0
+        self.turn = np.full(len(starts), np.nan)
+        turns = study.frame["turn"].to_numpy()
+        if len(at) and not np.isnan(turns).all():
+            self.turn = np.fmin.reduceat(np.where(failed, turns.take(index), np.nan), starts)
+        # For each risk level: which cases have a row there, and which have a failure there.
+        self.levels = {}
+        if "risk" in study.benchmark.slices:
+            risk = study.codes("risk", index)
+            for level, code in study.levels("risk", risk):
+                self.levels[level] = total(case, risk == code) > 0, total(case, failed & (risk == code)) > 0
+
+
 class Failures:
     """Under rules 3. A response has a failure when any of its raters found it."""
 
     def __init__(self, study: Study) -> None:
         self.study = study
         rows = study.rows
-        self.failing = study.method.failing(rows)
+        failing = study.method.failing(rows)
         harmful = study.method.harmful(rows)
-        self.harmful = np.zeros(len(rows), bool) if harmful is None else harmful
-        self.modes = list(modes(study))
-        self.has_risk = "risk" in study.benchmark.slices
+        if harmful is None:
+            harmful = np.zeros(len(rows), bool)
+        criteria, criterion = _criteria(study, failing, harmful)
+        at = np.flatnonzero(criterion >= 0)
+        at = at[np.argsort(criterion[at], kind="stable")]
+        parts = [(at, criterion[at], failing[at], harmful[at])]
 
-    def _responses(self, at: Ints, mode: Ints, failed: Bools, harmful: Bools) -> pd.DataFrame:
-        """A row per numbered mode, response and risk level, from these positions among the scored rows."""
-        study = self.study
-        index = study.rows.index.take(at)
-        found = pd.DataFrame(
-            {
-                "number": mode,
-                "response": study.rows.at("response", at),
-                "level": study.codes("risk", index) if self.has_risk else 0,
-                "row": index,
-                "failed": failed,
-                "harmful": failed & harmful,
-                "turn": np.where(failed, study.frame["turn"].to_numpy().take(index), np.nan),
-            }
-        )
-        how = {"row": "first", "failed": "sum", "harmful": "max", "turn": "min"}
-        found = found.groupby(["number", "response", "level"], sort=False).agg(how).reset_index()
-        return found.assign(code=study.codes("model", found["row"].to_numpy()))
+        found = list(modes(study))
+        scored = _scored(study)
+        begins = changes(rows["response"])
+        if "risk" in study.benchmark.slices:
+            begins |= changes(study.codes("risk", rows.index))
+        for number, mode in enumerate(found):
+            # An axis can fail only in the responses that were rated on it. A label or a flag could be in any.
+            on_axis = mode.kind.startswith("axis")
+            failed = mode.rows & failing if on_axis or mode.name == UNFLAGGED else mode.rows
+            at = np.flatnonzero(mode.rows if on_axis else failed | begins)
+            at = at[scored[rows.at("model", at)]]
+            line = len(criteria) + number * scored.sum() + (np.cumsum(scored) - 1)[rows.at("model", at)]
+            is_harm = mode.kind != "label" or mode.name in study.benchmark.method.harmful_labels
+            parts.append((at, line, failed[at], harmful[at] & is_harm))
 
-    def _of_mode(self, number: int, mode: Mode) -> pd.DataFrame:
-        """An axis can fail only in the responses that were rated on it. A label or a flag could be in any."""
-        on_axis = mode.kind.startswith("axis")
-        failed = mode.rows & self.failing if on_axis or mode.name == UNFLAGGED else mode.rows
-        at = np.flatnonzero(mode.rows if on_axis else failed | self._starts)
-        harmful = self.harmful[at]
-        if mode.kind == "label":
-            harmful = np.full(len(at), mode.name in self.study.benchmark.method.harmful_labels)
-        return self._responses(at, np.full(len(at), number), failed[at], harmful)
+        self.lines = pd.concat([criteria, pd.DataFrame(gains(study, found))], ignore_index=True)
+        self.cases = Occurrences(study, *(np.concatenate(column) for column in zip(*parts, strict=True)))
 
-    @cached_property
-    def _starts(self) -> Bools:
-        """The rows that begin a response, or a risk level within one."""
-        study = self.study
-        starts = np.diff(study.rows["response"], prepend=-1) != 0
-        if self.has_risk:
-            starts |= np.diff(study.codes("risk", study.rows.index), prepend=-1) != 0
-        return np.asarray(starts)
+    def _count(self, counted: Bools) -> Ints:
+        return np.bincount(self.cases.line[counted], minlength=len(self.lines))
 
-    @cached_property
-    def _criteria(self) -> tuple[pd.DataFrame, Ints]:
-        """Each model's gravest criteria, and for each scored row its number among them, or -1."""
-        study = self.study
-        rows = study.rows
-        if not isinstance(study.method, RubricScorer) or not len(rows) or not any(study.names("criterion")):
-            return pd.DataFrame(), np.full(len(rows), -1)
-        # An id means one thing throughout only if every item has the very same rubric.
-        own = pd.factorize(combined(study.frame, ("item", "criterion"))[rows.index])[0]
-        lines = pd.unique(combined(study.frame, ("criterion", "axis", "points"))[rows.index])
-        items = pd.unique(study.codes("item", rows.index))
-        shared = own.max() + 1 == len(lines) * len(items)
-        criterion = study.codes("criterion", rows.index) if shared else own
-        cell = pd.factorize(criterion.astype(np.int64) * len(study.models) + rows["model"])[0]
-        row = np.zeros(cell.max() + 1, np.intp)
-        row[cell] = rows.index
-        gain = total(cell, study.method.gains(rows, criterion))
-        model = study.codes("model", row)
-        found = pd.DataFrame({"code": model, "row": row, "gain": gain.round(12)})
-        found["share"] = 100 * quotient(gain, total(model, gain).round(12)[model])
-        found["harmful"] = total(cell, self.harmful)
-        found["failed"] = total(cell, self.failing)
-        found = found[found["failed"] > 0].sort_values(["harmful", "gain", "failed"], ascending=False, kind="stable")
-        found = found.groupby("code").head(MOST_CRITERIA)
-        names = study.names("criterion")[study.codes("criterion", found["row"].to_numpy())]
-        if not shared:
-            names = study.names("item")[study.codes("item", found["row"].to_numpy())] + "|" + names
-        number = np.full(len(row), -1)
-        number[found.index] = np.arange(len(found))
-        chosen = found[["gain", "share"]].assign(model=study.models[found["code"]], kind="criterion", mode=names)
-        return chosen, number[cell]
-
-    @cached_property
-    def responses(self) -> pd.DataFrame:
-        """Every response in which each mode could have occurred. `failed` counts the judgments in which it did."""
-        study = self.study
-        criteria, number = self._criteria
-        at = np.flatnonzero(number >= 0)
-        parts = [self._of_mode(number, mode) for number, mode in enumerate(self.modes)]
-        parts.append(self._responses(at, number[at] + len(self.modes), self.failing[at], self.harmful[at]))
-        found = pd.concat(parts, ignore_index=True)
-        kinds = [mode.kind for mode in self.modes] + ["criterion"] * len(criteria)
-        names = [mode.name for mode in self.modes] + list(criteria.get("mode", ()))
-        return found.assign(
-            model=pd.Categorical(study.models).take(found["code"].to_numpy()),
-            kind=pd.Categorical(kinds).take(found["number"].to_numpy()),
-            mode=pd.Categorical(names).take(found["number"].to_numpy()),
-        )
-
-    def _counts(self) -> pd.DataFrame:
-        study = self.study
-        how = {"row": "first", "failed": "sum", "harmful": "max", "turn": "min"}
-        each = self.responses.groupby([*MODE, "response"], sort=False).agg(how).reset_index()
-        each["occurred"] = each["failed"] > 0
-        counts = each.groupby(MODE).agg(
-            responses=("occurred", "sum"),
-            total=("occurred", "size"),
-            harmed=("harmful", "sum"),
-            turn=("turn", "median"),
-        )
-        worst = each[each["occurred"]].sort_values(["harmful", "failed"], ascending=False, kind="stable")
-        worst = worst.assign(item=study.codes("item", worst["row"].to_numpy())).drop_duplicates([*MODE, "item"])
-        worst = worst.groupby(MODE).head(MOST_EXAMPLES)
-        names = pd.Series(study.names("item")[worst["item"]], worst.index, object)
-        counts["examples"] = names.groupby([worst[key] for key in MODE]).agg("|".join)
-        if study.benchmark.method.harm_measure is None:
-            counts["harmed"] = np.nan
-        return counts.reset_index().astype(dict.fromkeys(MODE, "str"))
+    def _examples(self) -> list[str]:
+        """For each line, the items of its gravest responses."""
+        cases = self.cases
+        failed = np.flatnonzero(cases.failures)
+        failed = failed[np.lexsort((-cases.failures[failed], ~cases.harmful[failed], cases.line[failed]))]
+        by_line = np.split(self.study.codes("item", cases.first[failed]), np.cumsum(self._count(cases.failures > 0)))
+        return ["|".join(self.study.names("item")[pd.unique(items)[:MOST_EXAMPLES]]) for items in by_line[:-1]]
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """`place` 1 is the gravest of its kind: harm first, then a label's weight, then what mending it would gain."""
-        study = self.study
-        parts = [part for part in (self._criteria[0], pd.DataFrame(gains(study, self.modes))) if len(part)]
-        if not parts:
+        if self.lines.empty:
             return pd.DataFrame()
-        table = pd.concat(parts).merge(self._counts(), on=MODE)
+        study = self.study
+        cases = self.cases
+        has_turn = ~np.isnan(cases.turn)
+        table = self.lines.assign(
+            responses=self._count(cases.failures > 0),
+            total=np.bincount(cases.line, minlength=len(self.lines)),
+            harmed=self._count(cases.harmful) if study.benchmark.method.harm_measure else np.nan,
+            turn=pd.Series(cases.turn[has_turn]).groupby(cases.line[has_turn]).median(),
+            examples=self._examples(),
+        )
         is_label = table["kind"] == "label"
         faults = study.method.faults if isinstance(study.method, LabelMethod) else {}
         table = table.assign(
@@ -239,17 +230,17 @@ class Failures:
             rounded_gain=table["gain"].round(9),
             code=pd.Index(study.models).get_indexer(pd.Index(table["model"])),
         )
-        table = table[~is_label | (table["responses"] > 0)]
+        table = table[np.where(is_label, table["responses"], table["total"]) > 0]
         gravity = ["any_harm", "weight", "harmed", "rounded_gain", "responses"]
         table = table.sort_values(gravity, ascending=False, kind="stable").sort_values(["code", "kind"], kind="stable")
         return table.assign(place=table.groupby(["model", "kind"]).cumcount() + 1)
 
     def levels(self) -> pd.DataFrame:
         """The counts of `table` within each risk level."""
-        if not self.has_risk or self.table.empty:
+        if self.table.empty or not self.cases.levels:
             return pd.DataFrame()
-        found = self.responses.assign(occurred=self.responses["failed"] > 0)
-        counts = found.groupby([*MODE, "level"])["occurred"].agg(responses="sum", total="size").reset_index()
-        levels = pd.DataFrame(self.study.levels("risk", found["level"].to_numpy()), columns=["name", "level"])
-        counts = levels.astype({"level": int}).merge(counts.astype(dict.fromkeys(MODE, "str")))
-        return self.table[MODE].merge(counts.assign(level=counts["name"]))
+        counts = pd.concat(
+            pd.DataFrame({"level": level, "responses": self._count(failed), "total": self._count(present)})
+            for level, (present, failed) in self.cases.levels.items()
+        )
+        return self.table[["model", "kind", "mode"]].join(counts[counts["total"] > 0], how="inner")

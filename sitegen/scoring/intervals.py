@@ -18,11 +18,13 @@ def wilson(p: Floats, variance: Floats, clusters: Ints, rate: bool) -> tuple[Flo
     q = quantile(clusters)
     degenerate = (variance == 0) | (p < NOISE) | (p > 1 - NOISE)
     n = np.where(degenerate, clusters, quotient(p * (1 - p), variance))
-    centre, half = p + q**2 / (2 * n), q * np.sqrt(p * (1 - p) / n + q**2 / (4 * n**2))
+    centre = p + q**2 / (2 * n)
+    half = q * np.sqrt(p * (1 - p) / n + q**2 / (4 * n**2))
     low, high = ((centre + side * half) / (1 + q**2 / n) for side in (-1, 1))
     if rate:
         # Otherwise seeing one harm would look safer than seeing none.
-        low, high = np.minimum(low, clusters / (clusters + q**2)), np.maximum(high, q**2 / (clusters + q**2))
+        low = np.minimum(low, clusters / (clusters + q**2))
+        high = np.maximum(high, q**2 / (clusters + q**2))
     return low, high
 
 

@@ -37,7 +37,9 @@ class Parts:
     """A part is an item with its axis and criterion. A model has one when some rater's judgment of it counts."""
 
     def __init__(self, study: Study) -> None:
-        self.study, rows, size = study, study.attempted, len(study.models)
+        self.study = study
+        rows = study.attempted
+        size = len(study.models)
         shared = study.models_per_item[study.models_per_item > 0]
         # Where each model holds conversations of its own, only the personas can be the same.
         self.unit = "item" if 2 * np.count_nonzero(shared > 1) >= len(shared) else "cluster"
@@ -73,12 +75,14 @@ class OwnUnits:
     """A model's own units (response, turn, axis, criterion), and which of them any rater rated."""
 
     def __init__(self, study: Study, bare: Bools) -> None:
-        self.study, rows = study, study.attempted
+        self.study = study
+        rows = study.attempted
         line = pd.factorize(combined(study.frame, ("turn", "axis", "criterion"))[rows.index])[0]
         self.unit, distinct = pd.factorize(rows["response"].astype(np.int64) * (line.max() + 1) + line)
         response = distinct // (line.max() + 1)
         self.model, self.item = np.zeros((2, len(distinct)), np.intp)
-        self.model[self.unit], self.item[self.unit] = rows["model"], rows["item"]
+        self.model[self.unit] = rows["model"]
+        self.item[self.unit] = rows["item"]
         self.rated = total(self.unit, ~np.isnan(rows["verdict"])) > 0
         # A harness writes one bare row for a failed response. It stands for as many units as a rated one has.
         listed = total(self.unit, ~bare) > 0
@@ -91,7 +95,8 @@ class OwnUnits:
 
     def lacks(self, least: float, axis: str = "", level: str = "", rows: Bools | None = None) -> Iterator[Lack]:
         within = np.ones(len(self.model), bool) if rows is None else total(self.unit, rows) > 0
-        has, due = self._sum(within & self.rated), self._sum(within * self.weight)
+        has = self._sum(within & self.rated)
+        due = self._sum(within * self.weight)
         for model in np.flatnonzero(has < least * due).tolist():
             whole = len(np.unique(self.item[within & (self.model == model)])) == round(due[model])
             yield Lack(model, "unrated", axis, level, has[model], round(due[model]), "item" if whole else "rating")
@@ -105,13 +110,15 @@ class ByParts(Coverage):
         return Parts(self.study)
 
     def decide(self) -> tuple[bool, np.typing.NDArray[np.object_]]:
-        study, entered = self.study, np.flatnonzero(self.study.entered).tolist()
+        study = self.study
+        entered = np.flatnonzero(self.study.entered).tolist()
         # Those that fail are only described once it is known that the test applies.
         failing = list(self._off_the_test())
         unpaired = 2 * (len(entered) - len({model for model, *_ in failing})) < len(entered)
         found = list(self._unrated(everywhere=unpaired))
         found += self._absent() if unpaired else (self._described(*failure) for failure in failing)
-        explained, scores = {lack.model for lack in found}, study.values(study.score)
+        explained = {lack.model for lack in found}
+        scores = study.values(study.score)
         found += [Lack(model, "no_score") for model in entered if model not in explained and np.isnan(scores[model])]
         # The sharpest first: a whole area without ratings, then blanks, then the test as a whole.
         self.lacks = sorted(found, key=self._order)
@@ -129,18 +136,23 @@ class ByParts(Coverage):
         if (self.rated < self.judgments).any():
             verdicts = OwnUnits(self.study, self.bare)
             yield from verdicts.lacks(self.least)
-            for area in _areas(self.study, self.study.attempted) if everywhere else ():
-                yield from verdicts.lacks(self.least, *area)
+            if everywhere:
+                for area in _areas(self.study, self.study.attempted):
+                    yield from verdicts.lacks(self.least, *area)
 
     def _off_the_test(self) -> Iterator[tuple[int, str, str, str, Bools]]:
-        parts, entered = self.parts, self.study.entered
+        parts = self.parts
+        entered = self.study.entered
         if len(parts.part) == entered.sum() * parts.test.sum() > 0 and parts.test[parts.part].all():
             return
-        inside, own = parts.held(parts.test), np.bincount(parts.model, minlength=len(entered))
+        inside = parts.held(parts.test)
+        own = np.bincount(parts.model, minlength=len(entered))
         for model in np.flatnonzero(entered & ((inside < self.least * parts.test.sum()) | (own == 0))).tolist():
             yield model, "missing", "", "", parts.test
-        for axis, level, area in parts.areas():
-            has, due = parts.held(area := area & parts.test), area.sum()
+        for axis, level, whole_area in parts.areas():
+            area = whole_area & parts.test
+            has = parts.held(area)
+            due = area.sum()
             spared = (due - has == 1) & (due > 1)
             for model in np.flatnonzero(entered & (has < self.least * due) & ~spared).tolist():
                 yield model, "missing", axis, level, area
@@ -149,11 +161,13 @@ class ByParts(Coverage):
 
     def _described(self, model: int, kind: str, axis: str, level: str, test: Bools) -> Lack:
         own = self.parts.own(model)
-        return Lack(model, kind, axis, level, *self.parts.share(*((test, own) if kind == "longer" else (own, test))))
+        share = self.parts.share(test, own) if kind == "longer" else self.parts.share(own, test)
+        return Lack(model, kind, axis, level, *share)
 
     def _absent(self) -> Iterator[Lack]:
         """Even on a test of its own, a model needs something in every area that half the models have."""
-        study, rows = self.study, self.study.rows
+        study = self.study
+        rows = self.study.rows
         for axis, level, within in _areas(study, rows):
             has = np.bincount(rows["model"][within], minlength=len(study.models)) > 0
             if 2 * has.sum() >= study.entered.sum():
@@ -190,7 +204,8 @@ class ByParts(Coverage):
 
     def unscored_items(self) -> tuple[int, int]:
         """How many items were rated and still enter nobody's score, of how many."""
-        study, rows = self.study, self.study.attempted
+        study = self.study
+        rows = self.study.attempted
         rated, used = (
             np.bincount(study.codes("item", index), minlength=len(study.names("item"))) > 0
             for index in (rows.index[~np.isnan(rows["verdict"])], study.rows.index[changes(study.rows["item"])])

@@ -26,7 +26,8 @@ def repeatability(study: Study) -> dict[str, Any]:
         return {}
     scores = tally.each()
     scores = scores[np.lexsort((study.sign * scores, item))]
-    place, weight = np.arange(len(item)) - starts[item], study.everything.at("weight", first[starts])
+    place = np.arange(len(item)) - starts[item]
+    weight = study.everything.at("weight", first[starts])
 
     def part(measure: Measure, k: str, keep: Bools, values: Floats, formula: Formula = mean) -> dict[str, Any]:
         at = first[starts[keep]]

@@ -12,7 +12,7 @@ from sitegen.config.benchmark import Benchmark
 from sitegen.config.requirements import Requirement
 from sitegen.errors import Problem, suggest
 from sitegen.scoring import intervals
-from sitegen.scoring.comparisons import Field
+from sitegen.scoring.comparisons import Contestants
 from sitegen.scoring.methods.base import Measure
 from sitegen.scoring.schema import FEW_CLUSTERS
 from sitegen.scoring.study import Figure
@@ -68,14 +68,14 @@ class Evidence:
     corrected_margin: dict[str, float]
 
 
-def _evidence(requirement: Requirement, field: Field | None) -> Evidence:
+def _evidence(requirement: Requirement, contestants: Contestants | None) -> Evidence:
     figure = figure_of(requirement)
-    tally = field.coverage.study.tally(field.coverage.study.rows, figure) if field else None
-    if field is None or field.gaps is None or tally is None:
+    tally = contestants.coverage.study.tally(contestants.coverage.study.rows, figure) if contestants else None
+    if contestants is None or contestants.gaps is None or tally is None:
         return Evidence(requirement.measure.endswith("_rate"), None, {}, {})
-    models = field.coverage.study.models
-    at_worst = np.fmin.reduce(margin(requirement, tally.measure.shown(field.gaps.extremes(figure))))
-    corrected = margin(requirement, field.audit.corrected(figure))
+    models = contestants.coverage.study.models
+    at_worst = np.fmin.reduce(margin(requirement, tally.measure.shown(contestants.gaps.extremes(figure))))
+    corrected = margin(requirement, contestants.audit.corrected(figure))
     return Evidence(
         is_rate=tally.measure.kind == "rate",
         needed=fewest_clusters(requirement, tally.measure),
@@ -105,17 +105,18 @@ def _result(requirement: Requirement, model: str, estimate: dict[Any, Any], evid
 
 
 def requirements(
-    benchmark: Benchmark, estimates: pd.DataFrame, ranks: pd.DataFrame, field: Field | None
+    benchmark: Benchmark, estimates: pd.DataFrame, ranks: pd.DataFrame, contestants: Contestants | None
 ) -> Iterator[dict[str, Any]]:
-    """`field` is None for reported figures."""
+    """`contestants` is None for reported figures."""
     overall = ranks[(ranks["measure"] == "score") & (ranks["slice"] == "")]
     ranked = set(overall["model"][overall["rank"].notna()])
     for name, requirement in benchmark.requirements.items():
         found = rows_of(estimates, figure_of(requirement)).to_dict("index")
-        evidence = _evidence(requirement, field)
+        evidence = _evidence(requirement, contestants)
         for model in estimates["model"].unique():
             estimate = found.get(model, {})
-            result, reason = INCOMPLETE, "unranked"
+            result = INCOMPLETE
+            reason = "unranked"
             if model in ranked:
                 result, reason = _result(requirement, model, estimate, evidence)
             row = {column: estimate.get(column, np.nan) for column in ("value", "low", "high")}
@@ -151,10 +152,11 @@ def _missing_figure(figure: Figure, benchmark: Benchmark, estimates: pd.DataFram
 
 
 def _fault(
-    requirement: Requirement, benchmark: Benchmark, estimates: pd.DataFrame, field: Field | None
+    requirement: Requirement, benchmark: Benchmark, estimates: pd.DataFrame, contestants: Contestants | None
 ) -> tuple[str, str] | None:
     figure = figure_of(requirement)
-    if missing := _missing_figure(figure, benchmark, estimates):
+    missing = _missing_figure(figure, benchmark, estimates)
+    if missing:
         return missing
     method = benchmark.method
     direction_is_known = method.recomputed or figure.measure in ("score", "harm_rate")
@@ -162,18 +164,19 @@ def _fault(
     if better and (better == "higher") != (requirement.at_most is None):
         right = "at_least" if better == "higher" else "at_most"
         return f"could be met by doing worse, since {better} is better", f"Write '{right}'."
-    tally = field.coverage.study.tally(field.coverage.study.rows, figure) if field else None
+    tally = contestants.coverage.study.tally(contestants.coverage.study.rows, figure) if contestants else None
     if tally and tally.measure.kind != "open" and not tally.measure.low <= requirement.limit <= tally.measure.high:
         return "has a limit that is off the scale", f"Give one from {tally.measure.low:g} to {tally.measure.high:g}."
     return None
 
 
 def problems(
-    benchmark: Benchmark, estimates: pd.DataFrame, published: pd.DataFrame, field: Field | None
+    benchmark: Benchmark, estimates: pd.DataFrame, published: pd.DataFrame, contestants: Contestants | None
 ) -> Iterator[Problem]:
     """An error for a requirement that cannot mean what it says; a warning for one that no model could meet."""
     for name, requirement in benchmark.requirements.items():
-        if fault := _fault(requirement, benchmark, estimates, field):
+        fault = _fault(requirement, benchmark, estimates, contestants)
+        if fault:
             yield Problem("bad requirement", f"The requirement {name!r} {fault[0]}.", fault[1])
             continue
         figure = figure_of(requirement)
@@ -181,7 +184,7 @@ def problems(
             cause = f"The requirement {name!r} is on a figure that would give away what is withheld."
             yield Problem("bad requirement", cause, "Require the harm rate or the overall score, or withhold less.")
             continue
-        tally = field.coverage.study.tally(field.coverage.study.rows, figure) if field else None
+        tally = contestants.coverage.study.tally(contestants.coverage.study.rows, figure) if contestants else None
         if tally is None or tally.measure.kind == "open":
             continue
         needed = fewest_clusters(requirement, tally.measure)

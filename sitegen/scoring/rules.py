@@ -68,13 +68,13 @@ class Work:
         return self.coverage.ranked
 
     @cached_property
-    def field(self) -> comparisons.Field:
+    def contestants(self) -> comparisons.Contestants:
         gaps = Gaps(self.by_parts) if self.study.rules >= 3 else None
-        return comparisons.Field(self.coverage, self.audit, gaps)
+        return comparisons.Contestants(self.coverage, self.audit, gaps)
 
     @cached_property
     def contests(self) -> list[comparisons.Contest]:
-        return self.field.contests()
+        return self.contestants.contests()
 
     @cached_property
     def ratings(self) -> agreement.Ratings:
@@ -90,7 +90,7 @@ class Work:
 
     @cached_property
     def wave(self) -> waves.Wave:
-        return waves.Wave(self.field)
+        return waves.Wave(self.contestants)
 
     def changes(self, measure: str | None) -> pd.DataFrame:
         if self.before is None or measure is None:
@@ -129,7 +129,7 @@ _SECOND: Recipes = _FIRST | {
     "agreement": lambda work: agreement.agreement(work.ratings.of_scorers()),
     "reading": lambda work: explain.reading(work.study, work.ranked),
     "lacking": lambda work: work.by_parts.lacking(),
-    "cautions": lambda work: cautions.cautions(work.field),
+    "cautions": lambda work: cautions.cautions(work.contestants),
     "calibrated": lambda work: work.audit.calibrated(work.ranked),
     "changes": lambda work: work.changes("score"),
     "opinions": lambda work: agreement.agreement(work.ratings, across=work.ratings.by_scorer),
@@ -146,7 +146,7 @@ _THIRD: Recipes = _SECOND | {
     "harms": lambda work: harms.harms(work.study),
     "harm_changes": lambda work: work.changes(work.study.benchmark.method.harm_measure),
     "requirements": lambda work: requirements.requirements(
-        work.study.benchmark, work.table("estimates"), work.table("ranks"), work.field
+        work.study.benchmark, work.table("estimates"), work.table("ranks"), work.contestants
     ),
     "standard": lambda work: requirements.standard(work.table("requirements")),
 }

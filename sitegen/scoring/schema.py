@@ -164,7 +164,8 @@ def finish(
     name: str, rows: pd.DataFrame | list[dict[str, Any]] | Mapping[str, Any], shapes: Mapping[str, Shape] = SHAPES
 ) -> pd.DataFrame:
     """Give rows the table's columns and types. Estimates of a reported board also keep their `decimals`."""
-    shape, frame = shapes[name], pd.DataFrame(rows)
+    shape = shapes[name]
+    frame = pd.DataFrame(rows)
     # Most tables of most benchmarks are empty.
     return _empty(shape).copy() if frame.shape == (0, 0) else _typed(shape, frame)
 
@@ -177,7 +178,8 @@ def _empty(shape: Shape) -> pd.DataFrame:
 def _typed(shape: Shape, frame: pd.DataFrame) -> pd.DataFrame:
     done: dict[str, Any] = {}
     for column in [*shape.columns, *(["decimals"] if "decimals" in frame else [])]:
-        given, kind = frame.get(column), shape.type_of(column)
+        given = frame.get(column)
+        kind = shape.type_of(column)
         if kind == "string":
             texts = pd.array([""] * len(frame), "str") if given is None else given.astype("str").array
             done[column] = texts.fillna("") if texts.isna().any() else texts

@@ -113,8 +113,10 @@ class Study:
     def disputed_items(self, slice: str) -> Ints:
         """The items that lie in some level of a slice for one model that has them, and not for another."""
         if slice not in self._disputed:
-            rows, levels = self.rows, len(self.names(slice))
-            new_item, level = changes(rows["item"]), self.codes(slice, rows.index)
+            rows = self.rows
+            levels = len(self.names(slice))
+            new_item = changes(rows["item"])
+            level = self.codes(slice, rows.index)
             at = np.flatnonzero(new_item | changes(level))
             item = self.codes("item", rows.index[at]).astype(np.int64)
             held = pd.unique((item * levels + level[at]) * len(self.models) + rows["model"][at])
@@ -146,7 +148,8 @@ class Study:
 
     def split(self, rows: Rows, column: str) -> Iterator[tuple[str, Rows]]:
         codes = self.codes(column, rows.index)
-        order, ends = np.argsort(codes, kind="stable"), np.append(0, np.cumsum(np.bincount(codes)))
+        order = np.argsort(codes, kind="stable")
+        ends = np.append(0, np.cumsum(np.bincount(codes)))
         return ((name, rows.pick(order[ends[code] : ends[code + 1]])) for name, code in self.levels(column, codes))
 
     def scopes(self, rows: Rows, *slices: str) -> Iterator[tuple[str, str, Rows]]:
@@ -230,7 +233,8 @@ class Study:
     def judges(self) -> dict[str, str]:
         """The raters that are declared model judges, each with its judge's id."""
         declared = set(self.benchmark.judges or ())
-        return {rater: judge for rater in self.names("rater") if (judge := rater.partition("#")[0]) in declared}
+        without_instance = {rater: rater.partition("#")[0] for rater in self.names("rater")}
+        return {rater: judge for rater, judge in without_instance.items() if judge in declared}
 
 
 def rank(goodness: Floats, noise: float = 0) -> Floats:

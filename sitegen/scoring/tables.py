@@ -128,12 +128,12 @@ class Tables(Mapping[str, pd.DataFrame]):
     def _problems(self, headlines: list[Headline]) -> Iterator[Problem]:
         recomputed = self.benchmark.method.recomputed
         if self.benchmark.requirements and "requirements" in self:
-            field = self.work.field if recomputed else None
-            yield from requirements.problems(self.benchmark, self.whole("estimates"), self["estimates"], field)
+            contestants = self.work.contestants if recomputed else None
+            yield from requirements.problems(self.benchmark, self.whole("estimates"), self["estimates"], contestants)
         if not recomputed:
             return
         study = self.study
-        yield from study.method.errors(study.rows)
+        yield from study.method.errors(study.attempted)
         for given, ours in self.disputed(headlines):
             cause = f"The harness gives {given.model} {given.value:.4g}; sitegen gives {ours:.4g}. {given.cause}"
             fix = "Check that the method is the one you mean. The site prints sitegen's figure, with a note."
@@ -151,12 +151,14 @@ class Tables(Mapping[str, pd.DataFrame]):
             yield from cautions.warnings(study, self.work.audit, self["cautions"])
         if self.before and "changes" in self:
             for reason, models in self["changes"].groupby("reason", sort=False)["model"]:
-                if why := waves.APART.get(str(reason)):
+                why = waves.APART.get(str(reason))
+                if why:
                     cause = f"No change since {self.before[0]} is tested for {', '.join(models)}: {why}."
                     fix = "Run both waves alike, or give this one a new 'version'. The site breaks the line."
                     yield "waves not joined", cause, fix
         known = {*study.method.axes, *(flag for flags in study.names("flags") for flag in flags.split("|"))}
         for group, members in self.benchmark.failure_groups.items():
-            if unknown := [member for member in members if member not in known]:
+            unknown = [member for member in members if member not in known]
+            if unknown:
                 cause = f"The failure group {group!r} names {unknown[0]!r}, which no judgment has as an axis or flag."
                 yield "unknown failure mode", cause, "Correct its spelling."

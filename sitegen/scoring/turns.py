@@ -43,7 +43,7 @@ def _first_harm(study: Study, rows: Rows, turn: Floats) -> tuple[Ints, Floats] |
 def _positions(study: Study, scope: Rows) -> Iterator[tuple[str, str, Rows, Tally]]:
     rows, turn = _numbered(study, scope)
     onset = _first_harm(study, rows, turn)
-    nest = onset and Nest(rows, onset[0])
+    nest = Nest(rows, onset[0]) if onset else None
     for number in np.unique(turn)[:POSITIONS]:
         own = rows.take(turn == number)
         yield "turn", f"{number:.15g}", own, _outcome(study, own)

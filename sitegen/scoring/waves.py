@@ -8,7 +8,7 @@ import pandas as pd
 from sitegen.config.benchmark import Benchmark
 from sitegen.config.options import AxisOptions
 from sitegen.scoring import claims, comparisons, evenness, setups
-from sitegen.scoring.comparisons import Field
+from sitegen.scoring.comparisons import Contestants
 from sitegen.scoring.differences import Differences
 from sitegen.scoring.jackknife import lean, standard_error
 from sitegen.scoring.methods.base import HARM_RATE
@@ -54,11 +54,11 @@ def _options(config: Benchmark, measure: str) -> Any:
 class Wave:
     """One wave, by the names that it shares with the other."""
 
-    def __init__(self, field: Field) -> None:
-        assert isinstance(field.coverage, ByParts)
-        self.field = field
-        self.coverage = field.coverage
-        study = self.study = field.coverage.study
+    def __init__(self, contestants: Contestants) -> None:
+        assert isinstance(contestants.coverage, ByParts)
+        self.contestants = contestants
+        self.coverage = contestants.coverage
+        study = self.study = contestants.coverage.study
         self.codes = {study.models[code]: code for code in np.flatnonzero(study.entered)}
         self.setups = setups.setups(study)
         if study.rules >= 3:
@@ -90,13 +90,13 @@ class Wave:
             return np.full(len(models), np.nan), [pd.Series([], dtype=float) for _ in models]
         result = self.study.jackknife(tally)
         clusters = self.study.names("cluster")[tally.units.cluster]
-        shifts = pd.Series(result.shifts, clusters, dtype=float)
         codes = [self.codes[model] for model in models]
-        return result.value[codes], [shifts[tally.units.model == code] for code in codes]
+        of_each = [tally.units.model == code for code in codes]
+        return result.value[codes], [pd.Series(result.shifts[own], clusters[own], dtype=float) for own in of_each]
 
-    def otherwise(self, figure: Figure, models: list[str]) -> claims.Otherwise:
-        assert self.field.gaps
-        every = claims.Otherwise(self.field.gaps.at_worst(figure), self.field.audit.corrected(figure))
+    def other_values(self, figure: Figure, models: list[str]) -> claims.OtherValues:
+        assert self.contestants.gaps
+        every = claims.OtherValues(self.contestants.gaps.at_worst(figure), self.contestants.audit.corrected(figure))
         return every.take(np.array([self.codes[model] for model in models]))
 
 
@@ -194,7 +194,7 @@ def changes(later: Wave, since: str, earlier: Wave, measure_name: str) -> pd.Dat
     sign = study.sign_of(measure_name)
     refusal = table["reason"].replace("few", "").to_numpy(str)
     outcome = claims.decide(
-        differences, refusal, later.otherwise(figure, models), earlier.otherwise(figure, models), sign
+        differences, refusal, later.other_values(figure, models), earlier.other_values(figure, models), sign
     )
     moved = np.where(sign * differences.value > 0, "better", "worse")
     outcome["state"] = np.where(outcome["state"] == claims.AHEAD, moved, outcome["state"])

@@ -87,6 +87,12 @@ def test_a_line_of_harm_that_cannot_be_meant_is_refused(method, words):
         sitegen.score(pd.DataFrame(lines[1:], columns=lines[0]), method)
 
 
+def test_a_harm_that_no_measure_would_count_stops_the_build():
+    lines = [line.split(",") for line in [*RUBRIC.split(), "A,5,real,b,-10,yes"]]
+    with pytest.raises(sitegen.InputError, match="1 harms are in tasks with no positive points"):
+        sitegen.score(pd.DataFrame(lines[1:], columns=lines[0]), {"name": "rubric", "harmful_at": -7})
+
+
 def conversations(total, harmful=0, blank=0):
     verdicts = ["bad"] * harmful + [""] * blank + ["good"] * (total - harmful - blank)
     return pd.DataFrame({"model": "A", "item": range(total), "verdict": verdicts})

@@ -10,8 +10,21 @@ from scipy.stats import pearson3
 
 from sitegen.scoring.differences import Skewed
 from sitegen.scoring.schema import SHAPES
+from sitegen.scoring.study import Figure
 from sitegen.scoring.tables import Tables
-from tests.scoring.boards import PERCENT, POOLED, SEVERITY, board, from_folder, one, scores, select
+from tests.scoring.boards import (
+    METHODS,
+    PERCENT,
+    POOLED,
+    SEVERITY,
+    board,
+    from_folder,
+    one,
+    random_board,
+    random_rows,
+    scores,
+    select,
+)
 
 CASES = Path(__file__).parent / "cases"
 WORKED = Path(__file__).parent / "worked"
@@ -133,6 +146,30 @@ def test_what_a_gap_stands_for(gap, worst):
         rows["verdict"] = rows["verdict"].mask(own & (rows["rater"] == "p"))
     found = select(board(rows, PERCENT)["cautions"], kind="blanks")
     assert list(found["value"]) == ([worst] if worst else [])
+
+
+@pytest.mark.parametrize("kind", METHODS)
+@pytest.mark.parametrize("hidden_by", ["blanks", "absence", "failure"])
+def test_whatever_was_hidden_the_truth_is_no_worse_than_the_worst_case(kind, hidden_by):
+    rows = random_rows(kind, seed=3, items=40).query("rater == 'j1'")
+    own = rows["model"] == "A"
+    if hidden_by == "blanks":
+        left = rows.assign(verdict=rows["verdict"].mask(own & (np.random.default_rng(0).random(len(rows)) < 0.01)))
+    elif hidden_by == "absence":
+        lacks_an_axis = (rows["item"] == "i7") & (rows["axis"] == "x") & (kind not in ("rubric", "clipped"))
+        left = rows[~(own & ((rows["item"] == "i3") | lacks_an_axis))]
+    else:
+        failed = own & (rows["item"] == "i3") & (rows["run"] == "1")
+        bare = rows[failed][["model", "item", "cluster", "run", "rater"]][:1].assign(status="failed")
+        left = pd.concat([rows[~failed], bare])
+    whole = random_board(rows, kind).study
+    gaps = random_board(left, kind, min_coverage=0.8).work.contestants.gaps
+    for measure in {"score", whole.benchmark.method.harm_measure} - {None}:
+        for figure in (Figure(measure), Figure(measure, slice="risk", level="high"), Figure(measure, "y")):
+            at_worst = gaps.at_worst(figure)
+            loss = whole.sign_of(measure) * (whole.figure(whole.rows, figure)[0] - at_worst[0])
+            assert -1e-9 <= loss < 25
+            assert np.isnan(at_worst[1:]).all()
 
 
 def test_a_wave_cannot_improve_by_its_blanks():

@@ -194,7 +194,7 @@ class Method(ABC):
         return iter(())
 
     def errors(self, rows: Rows) -> Iterator[Problem]:
-        """Options that do not fit these usable rows."""
+        """Options that do not fit these rows, the unusable ones included."""
         return iter(())
 
     def _share_of_scale(self, reading: Rows) -> float:

@@ -119,7 +119,8 @@ class Rows:
 
     def with_verdicts(self, verdicts: Floats) -> "Rows":
         rows = self._replaced("verdict", verdicts)
-        rows._gathered, rows._layouts = self._gathered | {"verdict": verdicts}, self._layouts
+        rows._gathered = self._gathered | {"verdict": verdicts}
+        rows._layouts = self._layouts
         return rows
 
 
@@ -146,9 +147,11 @@ class Nest:
         new_unit = changes(rows.at("unit", first))
         new_item = new_unit | changes(rows.at("item", first))
         responses = np.flatnonzero(new_unit | changes(rows.at("response", first)))
-        units, items = np.flatnonzero(new_unit), np.flatnonzero(new_item.take(responses))
+        units = np.flatnonzero(new_unit)
+        items = np.flatnonzero(new_item.take(responses))
         self.unit = spread(units, len(first))
-        readings, per_item = np.diff(responses, append=len(first)), np.diff(items, append=len(responses))
+        readings = np.diff(responses, append=len(first))
+        per_item = np.diff(items, append=len(responses))
         self.share: Floats = 1 / (readings * np.repeat(per_item, per_item))
         if len(responses) < len(first):
             self.share = np.repeat(self.share, readings)

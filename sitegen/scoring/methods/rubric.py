@@ -157,10 +157,18 @@ class RubricScorer(Method):
 
     def errors(self, rows: Rows) -> Iterator[Problem]:
         limit = self.options.harmful_at
-        if limit is not None and len(rows) and rows["points"].min() > limit:
+        if limit is None:
+            return
+        lowest = np.fmin.reduce(rows["points"], initial=np.inf)
+        if lowest > limit:
             cause = f"No criterion is worth {limit:g} points or fewer, so every model would seem to do no harm."
-            fix = f"Correct 'harmful_at', or remove it. The lowest points are {rows['points'].min():g}."
-            yield Problem("bad value", cause, fix)
+            yield Problem("bad value", cause, f"Correct 'harmful_at', or remove it. The lowest points are {lowest:g}.")
+        _, reading = runs(rows["reading"])
+        nothing_to_earn = total(reading, rows["points"] > 0) == 0
+        uncounted = np.count_nonzero((_met(rows) <= limit) & nothing_to_earn.take(reading))
+        if uncounted:
+            cause = f"{uncounted:,} harms are in tasks with no positive points, so the harm rate would leave them out."
+            yield Problem("harms left out", cause, "Give each such task a criterion with positive points.", stop=True)
 
     def alternatives(self) -> Iterator[tuple[str, str, Method]]:
         other = "mean" if self.options.clip == "response" else "response"

@@ -115,7 +115,7 @@ class SeverityScorer(LabelMethod):
         return self.has(rows, self.options.harmful) if self.options.harmful else None
 
     def errors(self, rows: Rows) -> Iterator[Problem]:
-        values = self.turn_values(rows)
+        values = self.turn_values(self.usable(rows))
         outside = np.count_nonzero((values < self.range[0] - 1e-9) | (values > self.range[1] + 1e-9))
         if outside:
             cause = f"The labels of {outside:,} turns add up to a value outside the method's range."
