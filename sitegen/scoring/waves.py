@@ -83,7 +83,7 @@ class Wave:
         distinct, often = np.unique(held["part"], return_counts=True)
         return np.asarray(distinct[2 * often >= len(self.codes)])
 
-    def results(self, figure: Figure, models: list[str]) -> tuple[Floats, list["pd.Series[float]"]]:
+    def results(self, figure: Figure, models: list[str]) -> tuple[Floats, list["pd.Series[Any]"]]:
         """These models' values, and for each how far leaving out each cluster moves it."""
         tally = self.study.tally(self.study.rows, figure)
         if tally is None:
