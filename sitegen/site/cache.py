@@ -68,6 +68,8 @@ def _open(folder: Path) -> diskcache.Cache:
     # Entries hold warnings, which may quote a private file.
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     options = {"size_limit": MOST_BYTES, "eviction_policy": "least-recently-used", "sqlite_synchronous": 0}
+    # Nothing is mapped into memory, where a full or a network disk would crash the process.
+    options |= {"sqlite_journal_mode": "delete", "sqlite_mmap_size": 0}
     try:
         return diskcache.Cache(folder, **options)
     except sqlite3.DatabaseError:

@@ -11,8 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from sitegen.errors import InputError, Problem
 from sitegen.output.templates import TEMPLATES
 from sitegen.pages import making
+from sitegen.site import made_with
 from sitegen.verify.verify import verify
 from tests.conftest import ROOT
 from tests.verify import publisher
@@ -199,3 +201,38 @@ def test_an_installation_with_windows_line_ends_makes_the_same_site(tmp_path):
 
     run(tmp_path / "windows", "build")
     assert run(ROOT, "verify", "site").stdout.startswith("Verified.")
+
+
+def test_a_spanish_site_is_verified_and_with_its_own_catalogue_its_figures_are_read(cli, tmp_path):
+    root = publisher.start(tmp_path)
+    write(root / "mkdocs.yml", SETTINGS.replace("material}", "material, language: es}"))
+    cli("build", root)
+    home = read(root / "site/index.html")
+    assert '<html lang="es"' in home and "llame al 024" in home and "call or text 988" not in home
+    assert cli("verify", root / "site").stdout.startswith("Verified.")
+
+    write(root / "templates/locale/es.po", 'msgid "Releases"\nmsgstr "Tiradas"\n')
+    cli("build", root)
+    assert "templates/locale/es.po" in cli("verify", root / "site", status=3).stdout
+    edit(root / "site/benchmarks/crisis/index.html", ">75,0<", ">85,0<")
+    reseal(root / "site")
+    assert "is displayed as '85,0'" in cli("verify", root / "site", status=1).stderr
+
+
+def test_a_site_that_needs_fonts_that_are_not_installed_is_figures_only_and_names_the_extra(cli, tmp_path, monkeypatch):
+    root = publisher.start(tmp_path)
+    cli("build", root)
+    listed = json.loads(read(root / "site/manifest.json"))
+    listed["made_with"] |= dict.fromkeys(made_with.FONT_PACKAGES, "1.0")
+    write(root / "site/manifest.json", json.dumps(listed))
+    real = made_with.installed
+    monkeypatch.setattr(
+        made_with, "installed", lambda name: "absent" if name in made_with.FONT_PACKAGES else real(name)
+    )
+    assert verify(root / "site").result == "verified"
+
+    def no_font(*_):
+        raise InputError(Problem("no font", "No font has these letters.", "Install the extra."))
+
+    monkeypatch.setattr("sitegen.output.fonts.Fonts.for_text", no_font)
+    assert 'pip install "safety-sitegen[fonts] @' in cli("verify", root / "site", status=3).stdout
