@@ -74,22 +74,26 @@ def _new_benchmark(files: list[Path], to: Path | None, interview: "Interview", *
     return draft.add(files, to.parent, to.name, interview, commit_files=commit_files)
 
 
-def _ending(added: "Added", interview: "Interview") -> list[str]:
+def _ending(added: "Added", interview: "Interview", *, is_new: bool) -> list[str]:
     lines = []
     if interview.assumed:
-        lines += [
-            "Took these suggested answers:",
-            *(f"  {text} {answer}" for text, answer in interview.assumed.items()),
-        ]
+        lines.append("Took these suggested answers:")
+        lines += [f"  {question} {answer}" for question, answer in interview.assumed.items()]
     lines += added.lines
-    written = f"Wrote {added.folder.as_posix()}/benchmark.yml."
-    if not added.questions:
-        return [*lines, f"{written} If that is right, run 'sitegen build'."]
-    lines += [f'{written} Nothing is built until each "?" is answered:', *(f"  {text}" for text in added.questions)]
-    return [
-        *lines,
-        "'sitegen check' shows where each stands. At a terminal 'add' asks them, and --yes takes its suggestions.",
-    ]
+    folder = added.folder.as_posix()
+    if added.questions:
+        lines.append(f'Wrote {folder}/benchmark.yml. Nothing is built until each "?" is answered:')
+        lines += [f"  {question}" for question in added.questions]
+        lines.append("'sitegen check' shows the line of each, and its suggested answer.")
+        if is_new:
+            lines.append(
+                f"Or delete {folder}, and run 'add' again at a terminal, or with --yes to take the suggestions."
+            )
+    elif any(line.startswith("error:") for line in added.lines):
+        lines.append(f"Wrote {folder}/benchmark.yml. Mend the errors above, then run 'sitegen check'.")
+    else:
+        lines.append(f"Wrote {folder}/benchmark.yml. If that is right, run 'sitegen build'.")
+    return lines
 
 
 def _date(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
@@ -148,7 +152,7 @@ def add(
         added = extending.wave(list(files), _benchmark_folder(wave_of), to, model, date, interview)
     else:
         added = _new_benchmark(list(files), to, interview, commit_files=commit_files)
-    terminal.say("\n".join(_ending(added, interview)))
+    terminal.say("\n".join(_ending(added, interview, is_new=not into)))
 
 
 @click.command()

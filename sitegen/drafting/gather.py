@@ -23,7 +23,6 @@ class Gathered:
     """`root` is the nearest folder from which the file's path still says all that it has to say."""
 
     path: Path
-    format_name: str
     format: Format
     root: Path
     named: bool
@@ -52,7 +51,7 @@ def one(path: Path, *, named: bool = True) -> Gathered:
     format = formats.FORMATS[name]
     sides = _side_files(path, format)
     root = min([format.root(path), *(side.parent for side in sides)], key=lambda root: len(root.parts))
-    return Gathered(path, name, format, root, named, sides)
+    return Gathered(path, format, root, named, sides)
 
 
 def _within(folder: Path) -> tuple[list[Gathered], list[Path]]:

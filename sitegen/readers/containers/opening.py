@@ -55,7 +55,7 @@ class Request:
             raise over_limit(self.file.shown, limit, what)
 
     def empty(self) -> InputError:
-        return self.refusal("empty file", "The file has no rows.", "Export it again, or leave it out of 'sources'.")
+        return self.refusal("empty file", "The file has no rows.", "Export it again, or leave it out.")
 
     def beside(self, name: str) -> "Request | None":
         side = self.file.beside(name)
@@ -106,7 +106,7 @@ class Request:
             raise self._not_text() from None
 
     def _not_text(self) -> InputError:
-        fix = "Save it as UTF-8, or set the source's 'encoding', such as 'encoding: cp1252' or 'encoding: utf-16'."
+        fix = "Save it as UTF-8 (in Excel, 'CSV UTF-8'). Or add 'encoding: cp1252', or 'utf-16', to its source."
         if not self.is_utf8:
             return self.refusal("wrong encoding", f"The file is not {self.spec.encoding}.", fix)
         with io.TextIOWrapper(self.open(), "utf-8", "replace") as stream:

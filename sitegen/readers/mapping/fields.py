@@ -61,7 +61,10 @@ def check_names(source: Source, ours: Sequence[str], captured: Iterable[str], co
     fix = " To break results down by it, declare it under 'slices'."
     found = [
         Problem(
-            "unknown column", f"{name!r}, in '{option}', is not a column of ours.", suggest(name, ours) + fix, config
+            "unknown column",
+            f"{name!r}, in '{option}', is not one of sitegen's column names.",
+            suggest(name, ours) + fix,
+            config,
         )
         for option, name in unknown
     ]
@@ -86,7 +89,7 @@ def field(table: Table, name: str) -> Column:
     if inside:
         cause = f"No value of the column {inside[0]!r} is JSON that has {inside[1]!r}."
         raise table.refusal("no such column", cause, "Check the key's spelling, and what the column holds.")
-    fix = suggest(name, filter(None, [*table.header, *table.columns])) or "Check 'header_row' and 'delimiter'."
+    fix = suggest(name, filter(None, table.header or table.columns)) or "Check 'header_row' and 'delimiter'."
     raise table.refusal("no such column", f"There is no column {name!r}.", fix)
 
 
