@@ -132,7 +132,8 @@ def outcomes(rng: Generator, case: Case, true: "pd.Series[float]", clusters: int
         wanted = table["measure"].map(true)
         held = table.assign(held=(table["low"] <= wanted) & (wanted <= table["high"]))
         part = held.groupby(["level", "measure"])["held"].mean().unstack()
-        parts.append(part.assign(false=part.index.isin(pairs["level"][pairs["separated"] == "yes"])))
+        leads = pairs[(pairs["measure"] == "score") & (pairs["separated"] == "yes")]
+        parts.append(part.assign(false=part.index.isin(leads["level"])))
     return 100 * pd.concat(parts)
 
 

@@ -57,7 +57,7 @@ def test_score_gives_every_expected_table(reference, cli, name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_rules_2_is_the_default(reference, cli, name):
+def test_the_default_estimates_are_those_of_rules_2(reference, cli, name):
     assert_contains(
         cli("score", reference / name, "--format", "csv").stdout, under_rules_2(reference, name), "estimates"
     )
@@ -95,7 +95,9 @@ def test_it_builds_in_a_fresh_publication_with_no_text_or_raters_name(reference,
     cli("build", tmp_path)
     site = sample.tree(tmp_path / "site")
     for expected in (reference / name / "expected").glob("*.csv"):
-        wanted = under_rules_2(reference, name) if expected.stem == "estimates" else expected
+        wanted = reference.parent / "rules-3" / name / expected.name
+        if not wanted.exists():
+            wanted = under_rules_2(reference, name) if expected.stem == "estimates" else expected
         assert_contains(site[f"data/{name}/{expected.name}"].decode(), wanted, expected.stem)
     ours = {a: data for a, data in site.items() if not a.endswith((".js", ".png", ".pdf"))}
     everything = b"\n".join(gzip.decompress(data) if a.endswith(".gz") else data for a, data in ours.items())

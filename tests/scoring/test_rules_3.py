@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from scipy.stats import pearson3
+from scipy.stats import norm, pearson3, t
 
 from sitegen.scoring.differences import Skewed
 from sitegen.scoring.schema import SHAPES
@@ -73,6 +73,35 @@ def test_the_skewed_distribution_is_scipys():
     theirs = pearson3(skew, 0.1, 0.2)
     assert ours.below(0) == approx(theirs.cdf(0), abs=1e-6)
     assert ours.point(np.full(7, 0.02)) == approx(theirs.ppf(0.02), abs=1e-6)
+
+
+def test_partly_shared_clusters_against_the_formulas_written_out():
+    rng = np.random.default_rng(4)
+    first = dict(zip(range(14), 100 - rng.exponential(9, 14), strict=True))
+    second = dict(zip(range(5, 25), rng.exponential(12, 20), strict=True))
+
+    def difference(without=None):
+        one, other = ([value for item, value in own.items() if item != without] for own in (first, second))
+        return (np.mean(one) - np.mean(other)) / 100
+
+    left_out = np.array([difference(item) for item in range(25)])
+    e = left_out.mean() - left_out
+    lean = (e**3).sum() / (e**2).sum() ** 1.5
+    a, b = (np.mean(list(own.values())) / 100 for own in (first, second))
+    squares = 24 / 25 * (e**2).sum() * 14 * 13
+
+    def end(limit, k):
+        m = (14 * (a - b) + limit / 2) / 14.5
+        delta = a - b - m
+        sd = np.sqrt((squares + 14 * delta**2 + (limit - m) ** 2 / 2) / 14.5 / 15.5)
+        third = (k * squares**1.5 + 3 * delta * squares + 14 * delta**3 + (limit - m) ** 3 / 2) / 14.5
+        return pearson3(2 * third / (15.5 * 16.5 * sd**3), m, sd)
+
+    tail = norm.cdf(-t.ppf(0.975, 13))
+    expected = [end(-max(b, 1 - a), min(lean, 0)).ppf(tail), end(max(a, 1 - b), max(lean, 0)).isf(tail)]
+    row = one(scores({"A": first, "B": second}, min_coverage=0.1)["comparisons"])
+    assert abs(lean) > 0.1
+    assert [row["low"] / 100, row["high"] / 100] == approx(expected, abs=1e-6)
 
 
 def harming(**counts):

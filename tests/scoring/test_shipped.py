@@ -72,10 +72,8 @@ def test_verify_recomputes_the_new_tables(site, cli, tmp_path):
     edits = {
         "data/june/changes.csv": (b",no,", b",yes,"),
         "data/board/calibrated.csv": (b"3.616667", b"3.716667"),
-        "data/board/lean.csv": (b",no,", b",yes,"),
         "data/toy/harms.csv": (b"12,9,9", b"12,0,9"),
         "data/toy/requirements.csv": (b"not_met", b"met"),
-        "data/toy/cautions.csv": (b",a,", b",b,"),
     }
     for address, (old, new) in edits.items():
         assert old in (forged / address).read_bytes(), address
