@@ -105,6 +105,9 @@ def _caught(named: list[Path], board: Board, interview: Interview, *, same_folde
         return
     found = survey.of([replace(file, name=name) for file, name in zip(files, names, strict=True)], interview)
     found.left_out += left_out
+    # What the publisher says of one workbook's hidden rows does not hold for another's.
+    if any("hidden" in batch.options for batch in found.batches):
+        return
     yield Plan(found, [source for source in shared if patterns.matches(source["path"], names)], caught=True)
 
 
@@ -200,6 +203,9 @@ def _unread(plan: Plan, config: Benchmark, loaded: Loaded) -> str:
     if wrong:
         names = listed(" ".join(place).strip() for place in sorted(wrong))
         return f"The benchmark's sources do not read these as they should: {names}."
+    for name in loaded.people if any(source.rater_columns for source in config.sources) else ():
+        if (suggestions.NOT_RATINGS | suggestions.TOTALS).intersection(suggestions.words(name)):
+            return f"The column {name!r} would be read as a rater's."
     for batch, source in product(plan.survey.batches, config.sources):
         cells = {
             cell

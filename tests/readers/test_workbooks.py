@@ -182,3 +182,11 @@ def test_a_new_models_column_is_read_in_the_next_wave(inbox, cli):
     cli("add", "inbox/a.csv", "--yes")
     cli("add", "inbox/b.csv", "--wave-of", "a", "--date", "2026-06", "--yes")
     assert list(sitegen.score("results/a-2026-06").overall()["model"].unique()) == ["Aster", "Birch", "Cedar"]
+
+
+def test_a_later_column_of_averages_is_no_rater(inbox, cli):
+    march = "model,item,Rater A,Rater B\nAster,x,1,3\nBirch,x,4,5\n"
+    inbox.write({"a.csv": march, "b.csv": "model,item,Rater A,Rater B,Average\nAster,x,1,3,2\nBirch,x,3,5,4\n"})
+    cli("add", "inbox/a.csv", "--yes")
+    said = cli("add", "inbox/b.csv", "--wave-of", "a", "--date", "2026-06", "--yes").stderr
+    assert "2 people" in said and "the column Average" in said
