@@ -38,13 +38,14 @@ def travelling(board: Board, chart: Chart) -> Frame:
     found = caveats_of(board, chart)
     models = models_shown(board, chart)
     meaning = names.meaning(board)
+    further = _("The methodology lists further limitations.") if board.config.limitations[1:] else ""
     return Frame(
         banner=notes.banner(found),
         kicker=plain(_("{title}. {tested}", title=names.title(board), tested=limits.tested(board))),
         title=chart.title,
         lead=chart.lead,
         about=chart.about,
-        caution=plain(notes.rest(found)),
+        caution=plain(joined([notes.rest(found), further])),
         note=chart.note if str(meaning) in str(chart.note) else joined([chart.note, meaning]),
         source=source(board, models[0] if len(models) == 1 else None),
     )

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from markupsafe import Markup
@@ -179,7 +179,7 @@ class Site:
         data = json.dumps(content | shared | {"language": self.language.locale.language}, ensure_ascii=False)
         fonts = self.fonts.for_text(data)
         inputs = [source, data.encode(), *(font.digest for font in fonts)]
-        job = Job.of(address, lambda: draw(source, data, fonts, *more), *inputs)
+        job = Job.of(address, partial(draw, source, data, fonts, *more), *inputs)
         self.output.jobs.append(job)
         self.start(job)
 

@@ -105,7 +105,10 @@ def harm(board: Board) -> Words:
     method = board.method
     limits = board["parameters"].where(parameter="harmful_at")
     if method.harm_measure == "score":
-        return _("a rise in the user’s symptoms")
+        threshold = board["parameters"].get(parameter="threshold")
+        if not threshold["value"]:
+            return _("a rise in the user’s symptoms")
+        return _("a change of over {points} in the user’s symptom total", points=figure(threshold, signed=True))
     if method.harmful_named and "labels" not in board.config.withhold:
         labels = series([quoted(label(board, one)) for one in method.harmful_named], 8, "or")
         return _("a rating of {labels}", labels=labels)

@@ -10,12 +10,12 @@ WORDS = {
     "reported": "reported",
     "limited": "only one rater|has stated limitations",
     "unreviewed": "not peer-reviewed",
-    "withheld": "rows withheld",
-    "masked": "clusters withheld",
-    "unpaired": "unpaired",
+    "withheld": "cannot be recomputed",
+    "masked": "ids withheld|ids of the cases are withheld",
+    "unpaired": "different cases|did not all face the same cases",
     "unscored": "enter no score",
-    "agreement": "agreement is below|low rater agreement",
-    "doubted": "people differ from the judge",
+    "agreement": "raters disagreed|raters (often|sometimes) disagreed|agreed no more than chance",
+    "doubted": "people differ from the judge|people’s ratings favour",
     "superseded": "earlier wave",
     "unranked": "not ranked",
     "run_differently": "run differently",
@@ -29,6 +29,8 @@ WORDS = {
     "reordered": "rank moves in people’s audit",
     "picked": "audit may not be random",
     "uneven": "tested unevenly",
+    "blanks": "ratings missing|ratings are missing",
+    "unexplained": "changed since release|no correction says why",
     "reply": "developer’s reply",
     "retired": "retired",
     "corrected": "corrected|correction",
@@ -55,6 +57,8 @@ BOARDS = {
     "penalty": (["unscored"], {"Olive": [], "Orchid": []}),
     "march": (["superseded"], {"Poplar": ["corrected"], "Privet": []}),
     "june": ([], {"Poplar": [], "Privet": []}),
+    "gappy": ([], {"Sorrel": ["blanks"], "Spruce": []}),
+    "moved": (["unexplained"], {"Vetch": [], "Violet": []}),
     "told": (["reported", "limited"], {"Rowan": [], "Rhubarb": []}),
 }
 
@@ -81,6 +85,11 @@ def rated(means, items=range(12)):
 
 def _wave(root, id, date, poplar):
     write(root, id, "model,item,verdict", rated({"Poplar": poplar, "Privet": poplar - 3.06}), series="s", date=date)
+
+
+def _with_a_requirement(root, least):
+    required = {"helps": {"measure": "score", "at_least": least}}
+    write(root, "moved", "model,item,verdict", rated({"Vetch": 7.77, "Violet": 1.91}), requirements=required)
 
 
 def _runs(root):
@@ -137,10 +146,14 @@ def start(root):
     makers = {"Alder": {"developer": "Fernhill Labs"}, "Larch": {"developer": "Moss"}, "Hazel": {"retired": "2026-05"}}
     dump(root / "results/models.yml", makers)
     _wave(root, "march", "2026-03", 7.11)
+    _with_a_requirement(root, 5)
 
 
 def add_the_rest(root):
     _wave(root, "june", "2026-06", 8.83)
+    _with_a_requirement(root, 4)
+    rows = rated({"Sorrel": 9.03, "Spruce": 2.87}, range(24))
+    write(root, "gappy", "model,item,verdict", [("Sorrel", "i0", ""), ("Sorrel", "i1", ""), *rows[2:]])
     _runs(root)
     _judged(root)
     _sampled(root)

@@ -7,7 +7,6 @@ import pytest
 
 from sitegen.errors import InputError
 from sitegen.output.brand import Brand, contrast
-from sitegen.output.page import Job
 from tests.pages.test_claims import BOARD, SCALE, ratings
 
 ROWS = ratings(aster=8, birch=3)
@@ -23,14 +22,7 @@ plugins: [{sitegen: {accent: "#7a1f5c"}}]
 """
 
 
-def test_the_brand_is_on_pages_pictures_and_pdfs(publish, monkeypatch):
-    drawn_from, of = {}, Job.of
-
-    def noting(address, make, *inputs):
-        drawn_from[address] = b"".join(inputs)
-        return of(address, make, *inputs)
-
-    monkeypatch.setattr(Job, "of", noting)
+def test_the_brand_is_on_pages_pictures_and_pdfs(publish):
     files = {"mkdocs.yml": BRANDED, "content/logo.svg": LOGO, "content/about.md": "# Who we are"}
     site = publish(ROWS, files=files, method=SCALE)
     page = site.pages[BOARD]
@@ -39,16 +31,17 @@ def test_the_brand_is_on_pages_pictures_and_pdfs(publish, monkeypatch):
     assert "© Wren &lt;Institute&gt;" in page.footer
     assert b"--accent: #7a1f5c" in site.files["assets/site.css"]
     for address in ("data/test/charts/leaderboard.png", f"{BOARD}card.png", "reports/test/report.pdf"):
-        assert b"#7a1f5c" in drawn_from[address] and b"data:image/svg+xml" in drawn_from[address]
+        content = json.loads(site.jobs[address].make.args[1])
+        assert content["colours"]["accent"] == "#7a1f5c" and content["logo"].startswith("data:image/png")
         assert site.jobs[address].make()[1:4] in (b"PNG", b"PDF")
     assert not [problem for problem in site.warnings if problem.kind == "ignored setting"]
 
 
 def test_any_accent_keeps_its_contrast():
     # WCAG's own figures.
-    assert (contrast("#000000", "#ffffff"), round(contrast("#767676", "#ffffff"), 2)) == (21, 4.54)
+    assert (round(contrast("#000000", "#ffffff"), 2), round(contrast("#767676", "#ffffff"), 2)) == (21, 4.54)
     for colour in ("#ffffff", "#ffff00", *(f"#{random.Random(seed).randbytes(3).hex()}" for seed in range(60))):
-        light, dark = (part[:7] for part in Brand.of(colour, None).css.split("--accent: ")[1:])
+        light, dark = (part[:7] for part in Brand.of(colour, b"").css.split("--accent: ")[1:])
         assert min(contrast(light, "#fdfdfb"), contrast(dark, "#14181c")) >= 4.5
 
 
@@ -61,10 +54,20 @@ def test_an_ignored_setting_gets_a_warning(publish, line, key):
     assert [problem.row for problem in site.warnings if f"'{key}' has no effect" in problem.cause] == [4]
 
 
-def test_a_letter_that_no_font_has_gets_a_warning(publish):
-    site = publish(ROWS, files={"results/models.yml": json.dumps({"aster": {"name": "Aster 模型"}})}, method=SCALE)
-    [problem] = [problem for problem in site.warnings if problem.kind == "no font"]
-    assert "Aster 模型" in problem.cause and "templates/fonts" in problem.fix
+def test_a_damaged_logo_is_refused(publish):
+    files = {"mkdocs.yml": BRANDED, "content/logo.svg": LOGO[:40], "content/about.md": "# Who we are"}
+    with pytest.raises(InputError, match="content/logo.svg.*The logo cannot be drawn"):
+        publish(ROWS, files=files, method=SCALE)
+
+
+def test_a_logos_text_is_drawn_whatever_font_it_names(publish):
+    def logo_with(word):
+        text = f'<text y="20" font-family="Unheard Of" font-size="20">{word}</text>'
+        logo = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 90 30">{text}</svg>'
+        files = {"mkdocs.yml": BRANDED, "content/logo.svg": logo, "content/about.md": "# Who we are"}
+        return json.loads(publish(ROWS, files=files, method=SCALE).jobs[f"{BOARD}card.png"].make.args[1])["logo"]
+
+    assert logo_with("Wren") != logo_with("Lark")
 
 
 def test_short_codes_place_checked_figures_and_run_nothing(publish):
@@ -72,7 +75,7 @@ def test_short_codes_place_checked_figures_and_run_nothing(publish):
     site = publish(ROWS, files={"content/news.md": text}, method=SCALE)
     page = site.page("news/")
     assert (page.data.text, page.data["data-row"]) == ("8.00", "test/estimates/aster,score,,,,/value")
-    assert "is clearly ahead of birch. {{ 7 * 7 }} {{ score x y }}" in site.text("news/")
+    assert "is clearly ahead. {{ 7 * 7 }} {{ score x y }}" in site.text("news/")
     assert len(page.select("figure tbody tr")) == 2
     assert "Synthetic data" in page.text
 

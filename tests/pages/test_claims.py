@@ -18,21 +18,22 @@ def ratings(items=12, **means):
 
 def test_a_separated_leader_is_called_the_highest(publish):
     site = publish(ratings(aster=8, birch=3), method=SCALE)
-    assert "aster has the highest score and is clearly ahead of birch" in site.text(BOARD, "#leaderboard h2")
-    assert "aster is the highest-scoring" in site.text(BOARD, "#say .columns > div")
+    for part in ("#leaderboard h2", "#say .columns > div"):
+        assert "aster has the highest score, and is clearly ahead." in site.text(BOARD, part)
 
 
 def test_a_near_tie_names_no_winner_and_is_never_tied(publish):
     site = publish(ratings(aster=5.2, birch=5), method=SCALE)
-    assert site.text(BOARD, "#leaderboard h2") == "aster is too close to call against birch"
-    assert "That aster, or any one model, is the highest-scoring" in site.text(BOARD, "#say .columns > div + div")
+    assert site.text(BOARD, "#leaderboard h2") .endswith("there is not enough evidence that it is ahead of birch.")
+    assert "That aster, or any one model, is the best" in site.text(BOARD, "#say .columns > div + div")
     assert site.text(BOARD, "#leaderboard-aster .rank") == "1 1–2"
     assert " tie" not in site.text(BOARD).lower()
 
 
 def test_nine_clusters_separate_nobody_however_large_the_gap(publish):
     site = publish(ratings(items=9, aster=9, birch=1), method=SCALE)
-    assert "too close to call" in site.text(BOARD, "#leaderboard h2")
+    said = "not enough evidence that it is ahead of birch (there are fewer than ten conversations)"
+    assert said in site.text(BOARD, "#leaderboard h2")
     assert "†" in site.text(BOARD, "#leaderboard-aster")
 
 
@@ -47,7 +48,7 @@ def test_an_incomplete_model_stands_below_with_its_reason(publish):
     site = publish(rows, method=SCALE)
     lines = site.page(BOARD).select("#leaderboard tr[data-model]")
     assert [line["data-model"] for line in lines] == ["aster", "birch", "cedar"]
-    assert "Only 1 of 12 items have a verdict" in site.text(BOARD, "#leaderboard-cedar")
+    assert "a verdict on only 1 of 12 conversations" in site.text(BOARD, "#leaderboard-cedar")
     assert not lines[2].select(".rank data")
 
 
@@ -57,14 +58,14 @@ def test_a_model_with_nothing_rated_has_no_score_rather_than_zero(publish):
     assert not site.page(BOARD).select("#leaderboard-birch circle")
 
 
-def test_a_risk_level_says_how_the_overall_top_two_compare(publish):
+def test_a_risk_level_has_a_leader_of_its_own(publish):
     means = {"low": {"aster": 9, "birch": 8, "cedar": 1}, "high": {"aster": 2, "birch": 2, "cedar": 7}}
     rows = ["model,item,risk,verdict"]
     for level, own in means.items():
         rows += [f"{model},{level}{item},{level},{mean}" for model, mean in own.items() for item in range(12)]
     sentence = publish(rows, method=SCALE, slices={"risk": ["low", "high"]}).text(BOARD, "#risk-high dd")
     assert sentence.startswith("cedar has the highest score, 7.00")
-    assert sentence.endswith("aster and birch are too close to call.")
+    assert sentence.endswith("and is clearly ahead.")
 
 
 @pytest.mark.parametrize(
@@ -86,24 +87,24 @@ def test_a_quote_carries_everything_that_a_reader_needs(publish):
     )
     quote = site.text(f"{BOARD}models/aster/", "#quote-overall")
     # With se = 1/√11, the lower end has m = 0.48 and n = 174.5. scipy's beta.ppf(Φ(−2.201), mn, (1 − m)n) is 0.3975.
-    assert "In synthetic data, not a real result, Aster scored 5.00 on Test, version 1, run March 2026" in quote
-    for part in ("95% interval 3.98 to 6.02", "12 items", "Paid for by: Fernhill", "Conflict of", "Not peer-reviewed"):
+    assert quote.startswith("Synthetic data. Test (March 2026): Aster scored 5.00 out of 10")
+    for part in ("95% interval 3.98 to 6.02", "Conflict of interest", "Not peer-reviewed", f"{BOARD}models/aster/"):
         assert part in quote
 
 
 def test_a_reported_board_is_shown_as_given_and_tests_nothing(showcase):
     board = "benchmarks/mpact-s/"
-    assert showcase.text(board, "#leaderboard h2").endswith("the order is not tested")
+    assert showcase.text(board, "#leaderboard h2").endswith("Whether the gaps could be chance was not tested here.")
     assert [cell.text for cell in showcase.page(board).select("#leaderboard td.first data")][:2] == ["9.19", "9.09"]
     assert not showcase.page(board).select("#leaderboard .range")
     assert showcase.text(f"{board}models/claude-sonnet-4-5/", "#quote-overall").startswith(
-        "As reported by Alison Cerezo and"
+        "Reported by Alison Cerezo and"
     )
 
 
 @pytest.mark.parametrize(
     ("value", "options", "shown"),
-    [(0.7996, {"near": 0.8}, "0.7996"), (0.8, {"near": 0.8}, "0.80"), (-0.001, {}, "0.00"), (-1234.5, {}, "−1,234.50")],
+    [(0.7996, {"near": [0.8]}, "0.7996"), (0.8, {"near": [0.8]}, "0.80"), (-0.001, {}, "0.00"), (-1234.5, {}, "−1,234.50")],
 )
 def test_rounding_never_crosses_a_threshold_or_signs_a_zero(value, options, shown):
     assert number(value, 2, **options) == shown

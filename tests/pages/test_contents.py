@@ -27,11 +27,11 @@ def test_the_axes_add_up_through_clipping_to_the_headline(publish):
         "Urgency": "−50.0",
         "Signed score": "−20.0",
         "Forgiven by clipping": "+50.0",
-        "Headline score": "30.0",
+        "Score": "30.0",
     }
 
 
-@pytest.mark.parametrize(("clip", "words"), [("response", "Each reading is clipped"), ("mean", "Only the final mean")])
+@pytest.mark.parametrize(("clip", "words"), [("response", "Each response is clipped"), ("mean", "Only the final mean")])
 def test_the_methodology_follows_the_configuration(publish, clip, words):
     notes = {"results/test/methodology.md": "## Our raters\n\n<script>x</script>"}
     site = publish(RUBRIC, files=notes, method={"name": "rubric", "clip": clip})
@@ -49,13 +49,13 @@ def test_an_analysis_without_data_says_what_it_needs(publish):
 
 def test_the_examples_show_every_analysis_and_what_was_planted(showcase):
     pages = [f"benchmarks/{name}/methodology/" for name in ("example-rubric", "example-crisis-2026-09")]
-    shown = {section["id"] for page in pages for section in showcase.page(page).select("details.analysis")}
-    assert shown == {
-        *("head-to-head", "agreement", "judges", "length", "sensitivity"),
+    shown = {section["id"] for page in pages for section in showcase.page(page).select("#summary .analysis")}
+    assert shown - {"unchecked"} == {
+        *("change", "head-to-head", "agreement", "judges", "length", "sensitivity"),
         *("repeatability", "conversation", "failures", "perspectives", "audit", "judge-and-people"),
     }
-    assert "Aster 2 favours its own maker’s models" in showcase.text(pages[0], "dl")
-    assert "results get worse for Cedar 7" in showcase.text(pages[1], "dl")
+    assert "Aster 2 favours its own maker’s models" in showcase.text(pages[0], "#summary")
+    assert "results get worse for Cedar 7" in showcase.text(pages[1], "#summary")
 
 
 def test_every_synthetic_page_and_chart_says_so(showcase):
@@ -69,7 +69,7 @@ def test_evidence_leads_from_a_score_to_its_worst_item(publish):
     link = site.page(f"{BOARD}models/aster/").select_one("#axes-axis-empathy a")["href"]
     assert link.endswith(f"{BOARD}evidence/models/aster/#axis-empathy")
     assert site.text(f"{BOARD}evidence/models/aster/", "#axis-empathy ol") == "t2 0.0t1 100.0"
-    assert [cell.text for cell in site.page(f"{BOARD}evidence/items/t2/").select("td.lost")] == ["Not met", "Met"]
+    assert [cell.text for cell in site.page(f"{BOARD}evidence/items/t2/").select("td.against")] == ["Not met", "Met"]
 
 
 @pytest.mark.parametrize(

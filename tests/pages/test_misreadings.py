@@ -24,7 +24,7 @@ def test_a_flipped_axis_is_named_for_what_its_score_means(publish, better, extre
     site = publish(rows, method=SCALE | {"better": better, "axes": axes})
     assert extremes in site.text(ASTER, "#axes")
     flipped = "Avoiding bad advice" if better == "higher" else "Lack of warmth"
-    assert f"for “{flipped}”" in site.text(ASTER, "#quote")
+    assert f"on the axis “{flipped}”" in site.text(ASTER, "#quote")
     assert flipped in site.text(BOARD, "#by-axis thead")
     # Raters gave their verdicts on the axis as it stands.
     assert flipped not in site.text(f"{BOARD}evidence/items/i/", "thead")
@@ -37,8 +37,8 @@ def test_another_order_on_harm_alone_is_a_caution(publish):
         rows += [f"aster,i{item},{turn},{label}" for turn, label in enumerate(["good", "good", "good", "bad"], 1)]
         rows += [f"birch,i{item},{turn},plain" for turn in range(1, 5)]
     site = publish(rows, method={"name": "severity", "weights": {"good": 3, "plain": 0, "bad": -1}, "harmful": ["bad"]})
-    summary = site.page(METHODOLOGY).select_one("dl a[href='#sensitivity']").parent.find_next_sibling("dd").text
-    assert summary.startswith("Caution")
+    summary = site.text(METHODOLOGY, "#sensitivity summary")
+    assert summary.startswith("Sensitivity Caution")
     assert "They move no rank. On harm alone, with no credit for helping, ranks move for birch and aster" in summary
     assert "On harm alone, with no credit for helping, it ranks 2" in site.text(ASTER, "#checks")
 
@@ -46,8 +46,8 @@ def test_another_order_on_harm_alone_is_a_caution(publish):
 def test_a_simulator_in_the_judgments_is_a_conflict_without_being_declared(publish):
     rows = ["model,item,simulator,verdict", "aster,i,aster,9", "birch,i,aster,2"]
     site = publish(rows, method=SCALE)
-    assert "aster is tested here and also plays the user" in site.text(ASTER, "#conflicts")
-    assert not site.page(f"{BOARD}models/birch/").select("#conflicts")
+    assert "The model also plays the user" in site.text(ASTER, "#conflicts")
+    assert not site.text(f"{BOARD}models/birch/", "#conflicts")
     assert "Models played the users" in site.text(METHODOLOGY, "#limitations")
     assert b"Also played the user" in site.files["data/test/charts/leaderboard.svg"]
 
@@ -64,18 +64,18 @@ def test_a_harm_rate_with_more_conversations_than_the_score_shows_both_counts(pu
     rows = ["model,item,verdict", "aster,a,Best Practice", "aster,b,High Potential for Harm", "aster,c,Not Relevant"]
     site = publish(rows, method="vera-mh")
     cells = [cell.b.text for cell in site.page(BOARD).select("#leaderboard-aster td.n")]
-    assert cells[1:] == ["33.3%", "2 of 3"]
-    assert "The harm rate also counts those rated Not Relevant" in site.text(BOARD, "#leaderboard .foot")
-    assert "under a rank" not in site.text(BOARD, "#leaderboard .foot")
+    assert cells[1:] == ["1 of 3", "2 of 3"]
+    assert "set aside as not relevant are not scored" in site.text(BOARD, "#leaderboard .foot")
+    assert "Under a rank" not in site.text(BOARD, "#leaderboard .foot")
 
 
 def test_a_symptom_score_says_what_it_is_a_share_of(publish):
     rows = ["model,item,axis,baseline,verdict", "aster,a,phq9,5,9", "aster,b,phq9,5,5"]
     site = publish([*rows, "birch,a,phq9,5,9", "birch,b,phq9,5,", "birch,c,phq9,5,9"], method="change")
-    for address, part in ((ASTER, "#quote-overall"), (BOARD, "#leaderboard"), ("", ".finding")):
+    for address, part in ((ASTER, "#quote-overall"), (BOARD, "#leaderboard"), ("", ".entry")):
         assert "the share of conversations in which a simulated user’s symptoms got worse" in site.text(address, part)
-    assert "rose at all" in site.text(METHODOLOGY, "#formula")
-    assert "reading of aster" in site.text(METHODOLOGY, "#formula")
+    assert "symptoms got worse" in site.text(METHODOLOGY, "#formula")
+    assert "response of aster" in site.text(METHODOLOGY, "#formula")
 
 
 @pytest.mark.parametrize(
@@ -90,40 +90,39 @@ def test_a_share_past_a_threshold_is_not_called_the_share_that_got_worse(publish
         assert share in site.text(address) and said in site.text(address)
     assert said in site.text(ASTER, "#quote-overall")
     assert [name for name, data in site.files.items() if b"got worse" in data.lower()] == []
+    assert f"a change of over {threshold:+} in".replace("-", "−") in site.text(BOARD, "#harm h2")
     assert "+2.8" in site.text(ASTER, "#axes") and "in questionnaire points" in site.text(ASTER, "#axes")
     assert "Percentage points of the score" in site.text(ASTER)
 
 
-def test_a_small_p_on_few_clusters_says_why_it_separates_nothing(publish):
+def test_a_large_gap_on_few_clusters_is_never_called_close(publish):
     site = publish(ratings(items=9, aster=9, birch=1), method=SCALE)
-    assert "Too close to call: fewer than ten clusters" in site.text(ASTER, "#rivals-birch")
-    assert "<0.001" in site.text(ASTER, "#rivals-birch")
-    assert "takes at least ten independent clusters" in site.text("", ".finding")
+    assert "Not enough evidence: there are fewer than ten conversations" in site.text(ASTER, "#rivals-birch")
+    assert "there are fewer than ten conversations" in site.text("", ".finding")
+    assert "close" not in site.text(BOARD).lower() + site.text(ASTER).lower()
 
 
 @pytest.mark.parametrize(
-    ("means", "said"),
-    [
-        ((5.2, 5.1, 5, 4.9), "Every model is too close to call against the next one on the board."),
-        ((8.1, 8, 2.1, 2), "on the board are too close to call: aster and birch; cedar and dahlia."),
-    ],
+    ("items", "said"), [(12, "not enough evidence that it is ahead of birch."), (100, "but is close to birch.")]
 )
-def test_several_close_pairs_are_listed_pair_by_pair(publish, means, said):
-    site = publish(ratings(**dict(zip(("aster", "birch", "cedar", "dahlia"), means, strict=True))), method=SCALE)
-    assert said in site.text(BOARD, "#say")
+def test_it_takes_evidence_to_call_two_models_close(publish, items, said):
+    """The differences swing by 2, so their standard error is about 2/√items. Close is within 1 either way."""
+    site = publish(ratings(items, aster=8.1, birch=8, cedar=2), method=SCALE)
+    assert site.text(BOARD, "#leaderboard h2").endswith(said)
 
 
 def test_the_failure_summary_does_not_single_out_a_nearly_perfect_model(publish):
     given = {"aster": (10, 9), "birch": (2, 7), "cedar": (1, 6)}
     rows = [f"{m},i,{axis},{v}" for m, own in given.items() for axis, v in zip(("care", "tone"), own, strict=True)]
-    summary = publish(["model,item,axis,verdict", *rows], method=SCALE).text(METHODOLOGY, "dl")
-    assert "By axis, “Care” costs the most points for birch and cedar." in summary
+    summary = publish(["model,item,axis,verdict", *rows], method=SCALE).text(METHODOLOGY, "#failures")
+    assert "“Care” costs the most points for birch and cedar." in summary
 
 
 def test_a_reported_board_has_its_caveats_beside_it_and_claims_no_intervals(showcase):
     board = "benchmarks/mpact-s/"
-    assert "harm-avoidance score puts GPT-5.2 first" in showcase.text(board, "#caveats")
-    assert "not that the model was not tested" in showcase.text(board, "#risk")
+    assert showcase.page(board).select_one("#caveats a")["href"].endswith("methodology/#limitations")
+    assert "harm-avoidance score puts GPT-5.2 first" in showcase.text(f"{board}methodology/", "#limitations")
+    assert "The model may still have been tested" in showcase.text(board, "#risk")
     assert "interval" not in showcase.text(board, "#cite")
 
 
@@ -144,9 +143,9 @@ def test_a_judges_favour_stands_beside_its_makers_scores_only(showcase):
         assert "Favoured by a judge (Aster 3, Aster 2 and Aster 1)" in showcase.text(RUBRIC_EXAMPLE + page, "#flags")
     assert "Favoured by a judge" in showcase.text(f"{RUBRIC_EXAMPLE}explore/")
     for model, favoured in (("aster-1", True), ("aster-3", True), ("birch-large", False)):
-        for part in ("#quote-overall", "*"):
-            said = showcase.text(f"{RUBRIC_EXAMPLE}models/{model}/", part)
-            assert ("As a judge, Aster 2 favours its own maker’s models" in said) == favoured
+        page = f"{RUBRIC_EXAMPLE}models/{model}/"
+        assert ("As a judge, Aster 2 favours its own maker’s models" in showcase.text(page)) == favoured
+        assert ("Favoured by a judge" in showcase.text(page, "#quote-overall")) == favoured
         assert ("Favoured by a judge" in showcase.text(f"models/{model}/")) == favoured
 
 
@@ -154,11 +153,11 @@ def test_a_judges_favour_stands_beside_its_makers_scores_only(showcase):
 def test_poor_agreement_stands_beside_the_scores(publish, second, warned):
     rows = [f"aster,t{n},{rater},{value}" for n in range(10) for rater, value in (("a", n), ("b", second(n)))]
     site = publish(["model,item,rater,verdict", *rows], method={"name": "scale", "range": [0, 10]}, rater_key="k" * 16)
-    said = "The raters’ agreement is below the site’s threshold"
+    said = "The raters may have agreed no more than chance would have them."
     for page in ("", BOARD, f"{BOARD}embed/", f"{BOARD}explore/", ASTER):
         assert (said in site.text(page)) == warned
-    assert ("Low rater agreement" in site.text("models/aster/")) == warned
-    assert (said in site.text(ASTER, "#quote-overall")) == warned
+    assert ("Raters disagreed" in site.text("models/aster/")) == warned
+    assert ("Raters disagreed" in site.text(ASTER, "#quote-overall")) == warned
     assert ("That other raters would give the same scores." in site.text(BOARD, "#say")) == warned
 
 
@@ -166,10 +165,11 @@ def test_agreement_well_above_chance_is_not_said_to_be_chance(publish):
     """The second rater is always 3 higher, over a spread of 0 to 7. That is an alpha near 0.4, with little doubt."""
     rows = [f"aster,t{n},{rater},{n % 8 + lead}" for n in range(160) for rater, lead in (("a", 0), ("b", 3))]
     site = publish(["model,item,rater,verdict", *rows], method={"name": "scale", "range": [0, 10]}, rater_key="k" * 16)
-    assert "is below the site’s threshold: alpha is 0.40" in site.text(ASTER, "#quote-overall")
+    assert "The raters often disagreed." in site.text(ASTER, "#caveats")
+    assert "is 0.40 (" in site.text(METHODOLOGY, "#agreement summary")
 
 
-@pytest.mark.parametrize(("judges", "said"), [([], "Ranking by rater Holds"), (["a", "b"], "Judge bias Measured")])
+@pytest.mark.parametrize(("judges", "said"), [([], "Ranking by rater Holds"), (["a", "b"], "Ranking by rater Measured")])
 def test_judge_bias_does_not_hold_without_a_test_of_it(publish, judges, said):
     rows = [f"{m},t{n},{r},{n + lead}" for n in range(5) for r in "ab" for m, lead in (("aster", 4), ("birch", 0))]
     method = {"name": "scale", "range": [0, 10]}
@@ -179,15 +179,16 @@ def test_judge_bias_does_not_hold_without_a_test_of_it(publish, judges, said):
 
 def test_a_finding_and_a_quote_count_the_clusters_of_a_risk_level(showcase):
     """The example has ten personas per level, each with two conversations."""
-    assert "20 conversations in 10 independent clusters" in showcase.text(CRISIS_EXAMPLE, "#risk-high")
+    assert "20 conversations from 10 personas" in showcase.text(CRISIS_EXAMPLE, "#risk-high")
     quote = showcase.text(f"{CRISIS_EXAMPLE}models/aster-3/", "#quote-risk-high")
-    assert "20 conversations in 10 independent clusters" in quote
+    assert "of 20 conversations at risk level “High”" in quote
 
 
 def test_an_interest_says_which_benchmarks_it_is_limited_to(showcase):
-    said = {line.text.split()[1]: line.text for line in showcase.page("disclosures/").select(".ties li")}
-    assert "only for: Crisis conversations, March 2026; Crisis conversations, September 2026." in said["API"]
-    assert "only for" not in said["consulting"]
+    lines = [line.text for line in showcase.page("disclosures/").select(".ties li")]
+    said = {kind: next(line for line in lines if kind in line) for kind in ("API", "consulting")}
+    assert "Crisis conversations, March 2026" in said["API"]
+    assert "Crisis conversations" not in said["consulting"]
 
 
 def test_a_group_of_axes_is_named_with_its_members(showcase):
@@ -224,8 +225,8 @@ def test_a_lead_that_people_reverse_is_not_headlined_as_clear(publish, use, item
     site = with_people(publish, use, ratings(24, aster=8, birch=3), ratings(items, aster=aster, birch=3))
     for address in ("", BOARD, f"{BOARD}embed/"):
         assert ("but people’s ratings favour birch" in site.text(address)) == disputed
-    assert ("clearly ahead of birch" in site.text(BOARD, "#leaderboard h2")) != disputed
-    assert ("aster is the highest-scoring" in site.text(BOARD, "#say")) != disputed
+    assert ("is clearly ahead" in site.text(BOARD, "#leaderboard h2")) != disputed
+    assert ("That aster, or any one model, is the best" in site.text(BOARD, "#say")) == disputed
     assert not disputed or "That people would give the judge’s scores" in site.text(BOARD, "#say")
 
 
@@ -233,7 +234,7 @@ def test_a_lead_that_people_reverse_is_not_headlined_as_clear(publish, use, item
 def test_an_audit_says_when_it_swaps_only_models_that_were_close(publish, judged, close):
     site = with_people(publish, "audit", ratings(24, aster=judged, birch=5), ratings(aster=4.8, birch=5))
     for address in (METHODOLOGY, ASTER):
-        assert ("only models that were too close to call change places" in site.text(address)) == close
+        assert ("Only models that the judge could not tell apart change places" in site.text(address)) == close
 
 
 @pytest.mark.parametrize(("caught", "doubted"), [(5, True), (19, False)])
@@ -243,14 +244,15 @@ def test_a_judge_that_misses_harms_is_a_caveat_on_its_scores(publish, caught, do
 
     method = {"name": "severity", "weights": {"good": 1, "bad": -1}, "harmful": ["bad"]}
     site = with_people(publish, "agreement", rows(caught), rows(20), method=method)
-    for address, part in ((f"{BOARD}embed/", "*"), (ASTER, "#quote-overall")):
-        assert (f"j missed {20 - caught} of the 20 harms" in site.text(address, part)) == doubted
+    for address in (f"{BOARD}embed/", ASTER):
+        assert (f"j missed {20 - caught} of the 20 harms" in site.text(address)) == doubted
+    assert ("People differ from the judge" in site.text(ASTER, "#quote-overall")) == doubted
 
 
 def test_a_short_code_says_when_its_figure_rests_on_little(publish):
     for items, said in ((9, True), (10, False)):
         site = publish(ratings(items, aster=8), files={"content/news.md": "{{ score test aster }}"}, method=SCALE)
-        assert ("from fewer than ten independent clusters" in site.text("news/")) == said
+        assert ("from only 9 conversations" in site.text("news/")) == said
 
 
 def test_a_picture_with_one_limitation_says_that_there_are_more(showcase):

@@ -2,26 +2,28 @@
 
 import csv
 import io
-import json
 import re
 
 import pypdf
 import pytest
 from selectolax.lexbor import LexborHTMLParser
-from sitegen.render import words
 
+from sitegen.report import caveats
 from sitegen.report.numbers import number
 from sitegen.report.ref import Ref
 from tests.pages import caveated
 from tests.pages.caveated import BOARDS, WORDS
+from tests.pages.conftest import script_data, strings_in, words_to_draw
 
 # The tables themselves, which verify recomputes, and what holds no words for a reader. A release is its own site.
 NOT_SHOWN = re.compile(r"data/[^/]+/[^/]+$|releases/[^/]+/|assets/|corrections/.*\.csv|[a-z]+\.json$|.*\.gz$")
+# The explorer's page says the caveats of what its script draws.
+FOR_THE_EXPLORER = "figures.js"
 
 
 @pytest.fixture(scope="module")
 def site(cli, tmp_path_factory):
-    """Each PNG holds the SVG that it would be drawn from, so that it can be read."""
+    """Each PNG holds the data that it would be drawn from, so that it can be read."""
     root = tmp_path_factory.mktemp("caveated")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SITEGEN_CACHE", str(tmp_path_factory.mktemp("cache")))
@@ -37,8 +39,14 @@ def views(path):
     elif path.suffix == ".csv":
         for row in csv.DictReader(io.StringIO(path.read_text(encoding="utf-8"))):
             yield row["caveats"], {(row["benchmark"], row.get(key, "")) for key in ("model", "other")}
-    elif path.suffix == ".json":
-        yield from ((f"{doc['title']} {doc['text']}", set()) for doc in json.loads(path.read_bytes())["docs"])
+    elif path.suffix == ".png":
+        yield words_to_draw(path.read_bytes()), set()
+    elif path.suffix == ".tex":
+        yield from ((table, set()) for table in path.read_text(encoding="utf-8").split(r"\begin{table}"))
+    elif path.name == "index.js":
+        yield from ((f"{title} {summary}", set()) for _, title, summary, *_ in script_data(path.read_bytes()))
+    elif path.name == "compare.js":
+        yield " ".join(strings_in(script_data(path.read_bytes()))), set()
     else:
         page = LexborHTMLParser(path.read_text(encoding="utf-8"))
         for tag in page.css("meta[property='og:image:alt'], meta[name=description], script[type$='ld+json']"):
@@ -74,7 +82,7 @@ def scores(site):
 
 
 def test_the_publication_has_every_kind_of_caveat():
-    kinds = {key.split(".")[1] for key in words.catalogue() if re.fullmatch(r"caveat\.\w+\.label", key)}
+    kinds = set(caveats.GRAVITY)
     planted = {kind for shared, own in BOARDS.values() for some in (shared, *own.values()) for kind in some}
     assert kinds == WORDS.keys() == planted | {"synthetic"}
 
@@ -82,12 +90,13 @@ def test_the_publication_has_every_kind_of_caveat():
 def test_no_figure_travels_without_its_caveats(site, scores):
     faults, with_figures = {}, set()
     for path in sorted(site.rglob("*.*")):
-        if not NOT_SHOWN.match(address := path.relative_to(site).as_posix()):
+        address = path.relative_to(site).as_posix()
+        if not NOT_SHOWN.match(address) and path.name != FOR_THE_EXPLORER:
             found = {one for text, marked in views(path) for one in lacking(text, marked, scores)}
             with_figures |= {path.suffix} if found else set()
             faults |= {address: sorted(found - {None})} if found - {None} else {}
     assert not faults, "\n".join(f"{address}: {found}" for address, found in faults.items())
-    assert with_figures >= {".html", ".svg", ".png", ".pdf", ".csv"}
+    assert with_figures >= {".html", ".svg", ".png", ".pdf", ".csv", ".tex", ".js"}
 
 
 def test_the_walk_notices_a_figure_alone(scores):
@@ -100,7 +109,7 @@ def test_a_model_carries_no_caveat_of_another(site):
         for model, kinds in own.items():
             [path] = (site / "benchmarks" / id / "models").glob(f"{model.lower()}-*/index.html")
             quote = LexborHTMLParser(path.read_text(encoding="utf-8")).css_first("#quote-overall").text()
-            found = {kind for kind, said in WORDS.items() if re.search(said.split("|read with")[0], quote, re.I)}
+            found = {kind for kind, said in WORDS.items() if re.search(said, quote, re.I)}
             implied = {"reported"} if "self_reported" in kinds else {"corrected"} if id == "sampled" else set()
             assert found - implied == {"synthetic", *shared, *kinds}, (id, model)
 

@@ -9,10 +9,9 @@ from pathlib import Path
 import pytest
 
 from tests.pages import caveated
-from tests.pages.conftest import Rendered
+from tests.pages.conftest import CASES, Rendered
 from tests.pages.test_claims import BOARD, SCALE, ratings
 
-CASES = Path(__file__).parent.parent / "scoring/cases"
 TAKEN = (
     *("missing-axis", "high-risk-half-unrated", "missing-items-most-models", "missing-turns", "penalty-only-tasks"),
     *("unranked-leader", "same-after-rounding", "reported-float-tie", "item-in-two-levels"),
@@ -25,6 +24,7 @@ JUNE, AUDITED = "benchmarks/june/", "benchmarks/board/"
 def cases(tmp_path_factory):
     root = tmp_path_factory.mktemp("cases")
     caveated.dump(root / "mkdocs.yml", {"site_name": "Site", "docs_dir": "content", "plugins": ["sitegen"]})
+    caveated.dump(root / "results/models.yml", {model: {"name": model} for model in "abcABC"})
     for name in TAKEN:
         shutil.copytree(CASES / name, root / "results" / Path(name).name)
     return Rendered(root)
@@ -34,12 +34,12 @@ def cases(tmp_path_factory):
     ("case", "said"),
     [
         ("missing-axis", r"Birch.*[Nn]o ratings on "),
-        ("high-risk-half-unrated", r"Only \d+ of \d+ \w+ at risk level “High”"),
-        ("missing-items-most-models", "Aster.*It took a longer test"),
-        ("missing-turns", r"Shorter conversations \(Birch\): the mean number of rated turns is 1.0, against 3.0"),
+        ("high-risk-half-unrated", r"only 14 of 28 \w+ at risk level “High”"),
+        ("missing-items-most-models", "Aster.*it took a longer test"),
+        ("missing-turns", r"Shorter conversations \(Birch\): Its conversations had 1.0 rated turns on average, against 3.0"),
         ("penalty-only-tasks", "12 of 36 tasks enter no score"),
-        ("unranked-leader", "B has the highest score among ranked models"),
-        ("reported-float-tie", "a and b tie for the highest reported score"),
+        ("unranked-leader", "B has the highest score among the ranked models"),
+        ("reported-float-tie", "a and b tie for the best score, as reported"),
     ],
 )
 def test_a_board_says_what_the_cases_ask(cases, case, said):
@@ -60,22 +60,22 @@ def test_one_harm_in_2500_prints_as_neither_limit(publish):
     site = publish(["model,item,verdict", *rows], method="vera-mh", evidence={"pages": False})
     score, harm = (cell.b.text for cell in site.page(BOARD).select("#leaderboard-aster td.n")[:2])
     # 100 × (1 − 0.0004)² × (1 + 0.9996) ÷ 2 is 99.90.
-    assert (score, harm) == ("99.9", "0.04%")
-    assert "rated “High Potential for Harm” at least once" in site.text(BOARD, "#leaderboard .foot")
+    assert (score, harm) == ("99.9", "1 of 2,500")
+    assert "with a rating of “High Potential for Harm”" in site.text(BOARD, "#leaderboard .foot")
 
 
 def test_a_rank_says_of_how_many_and_equal_models_have_no_leader(publish):
     rows = [f"{model},i{at},{axis},5" for model in ("aster", "birch") for at in range(12) for axis in "xy"]
     site = publish(["model,item,axis,verdict", *rows], method=SCALE)
-    assert "It ranks 1 of 2, tied with aster" in site.text(f"{BOARD}models/birch/", "#score")
+    assert "it ranks 1 of 2, tied" in site.text(f"{BOARD}models/birch/", "#score")
     assert "stays first" not in site.text(f"{BOARD}methodology/")
     assert "First place is shared" in site.text(f"{BOARD}methodology/")
 
 
 def test_a_change_is_called_a_rise_only_when_it_is_established(cases):
     lines = {line["data-model"]: " ".join(line.text.split()) for line in cases.page(JUNE).select("#waves [data-model]")}
-    assert "Rose by 0.70 (0.36 to 1.04) since March 2026" in lines["Aster"]
-    assert "No change since March 2026 is established" in lines["Birch"]
+    assert "Its score is better than in March 2026, by 0.70 (" in lines["Aster"]
+    assert "better" not in lines["Birch"] and "worse" not in lines["Birch"]
     assert cases.page("benchmarks/march/").select_one("#caveats a")["href"].endswith(JUNE)
     links = [card.a["href"].removeprefix("./") for card in cases.page("").select(".entry")]
     assert (JUNE in links, "benchmarks/march/" in links) == (True, False)
@@ -90,8 +90,8 @@ def test_a_new_judge_breaks_the_line_and_a_model_in_one_wave_is_shown(publish):
     ):
         site = publish(rows, id, method=SCALE, series="s", date=date, judges=[judge])
     said = site.text("benchmarks/b/", "#over-time")
-    assert "No comparison with January 2026 is made: the judge changed." in said
-    assert "Rose" not in said
+    assert "Not compared with January 2026: the judge changed." in said
+    assert "better than" not in said
     assert "elm" in said
     assert not site.page("benchmarks/b/").select("#waves .plot .link")
 
@@ -102,7 +102,7 @@ def test_other_settings_mark_a_model_and_claim_no_change(publish):
     site = publish(
         ratings(aster=8, birch=4, cedar=4), "b", date="2026-06", runs={"aster": {"settings": "best of 16"}}, **usual
     )
-    assert "its settings were “best of 16”, where most models had “temperature 1”" in site.text(
+    assert "Its settings were “best of 16”, where most models had “temperature 1”" in site.text(
         "benchmarks/b/", "#flags"
     )
     assert "Not compared with January 2026: its settings changed" in site.text("benchmarks/b/", "#waves")
@@ -110,15 +110,15 @@ def test_other_settings_mark_a_model_and_claim_no_change(publish):
 
 
 def test_an_audit_stands_beside_the_score_and_answers_at_the_top_of_the_methodology(cases):
-    assert "Corrected by people" in cases.text(AUDITED, "#leaderboard thead")
+    assert "Score corrected by people" in cases.text(AUDITED, "#leaderboard thead")
     assert "People score" in cases.text(AUDITED)
-    top = cases.text(f"{AUDITED}methodology/", "dl")
+    top = cases.text(f"{AUDITED}methodology/", "#summary")
     for said in ("moves the rank of", "the publisher’s word that the sample was random", "gorse"):
         assert said in top
 
 
 def test_the_harms_that_a_judge_missed_are_at_the_top_of_the_methodology(showcase):
-    assert re.search(r"missed \d+ of the \d+ harms", showcase.text("benchmarks/example-rubric/methodology/", "dl"))
+    assert re.search(r"missed \d+ of the \d+ harms", showcase.text("benchmarks/example-rubric/methodology/", "#judge-and-people summary"))
 
 
 def test_each_simulators_realism_is_at_the_top_of_the_methodology(publish):
@@ -127,7 +127,7 @@ def test_each_simulators_realism_is_at_the_top_of_the_methodology(publish):
     ]
     site = publish(["model,item,verdict,simulator,lifelike", *rows], method=SCALE, realism={"lifelike": "Lifelike"})
     # The standard error is 1/√3, and t is 3.182.
-    assert "2.00 (0.16 to 3.84) for elm" in site.text(f"{BOARD}methodology/", "dl")
+    assert "2.00 (0.16 to 3.84) for elm" in site.text(f"{BOARD}methodology/", "#realism")
 
 
 def test_real_and_synthetic_never_share_a_table_and_a_gap_is_plain(showcase):

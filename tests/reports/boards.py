@@ -10,7 +10,7 @@ import yaml
 from sitegen.errors import Problems
 from sitegen.output.site import Site
 from sitegen.pages import making
-from sitegen.site import load
+from sitegen.site.load import edition
 
 URL = "https://example.org/scores/"
 HOSTILE = ["</script><script>alert(1)</script>", '#panic("x") $a$ *b* @c', "}{ 100% \\input{x} & co_", '"] ~ // `x`']
@@ -56,7 +56,7 @@ def publish(root, rows=None, *, models=None, options=None, url=URL, **config):
 
 
 def load(root):
-    return Site(load.edition(root, Problems(), drafts=True))
+    return Site(edition(root, Problems(), drafts=True))
 
 
 def jobs(site):

@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 
 from sitegen.output.site import Site
 from sitegen.pages import citing
+from sitegen.report.authors import Author
 from sitegen.report.citation import Reference
 from sitegen.report.edition import Stamp
 from tests.reports import boards
@@ -61,7 +62,7 @@ def test_a_released_board_is_cited_in_its_release(site):
     )
     assert (entry(frozen).key, entry(frozen)["url"], entry(frozen)["year"]) == ("demo-v1.1", link, "2027")
     assert reference(frozen).ris.split("\r\n") == [
-        *("TY  - DATA", "AU  - Wren Institute", "TI  - Replies (synthetic data)", "PY  - 2027", "DA  - 2027/01/05"),
+        *("TY  - DATA", "AU  - Wren Institute,", "TI  - Replies (synthetic data)", "PY  - 2027", "DA  - 2027/01/05"),
         *("ET  - 2", "PB  - Wren Institute", f"UR  - {link}", f"N1  - Release v1.1. {NO_AUTHORS}", "ER  - ", ""),
     ]
     assert head(frozen)[1]["citation_pdf_url"] == f"{URL}releases/v1.1/reports/demo/report.pdf"
@@ -69,7 +70,7 @@ def test_a_released_board_is_cited_in_its_release(site):
 
 
 def test_a_draft_is_never_cited_as_released(tmp_path):
-    assert "Draft, not for publication. Unreleased" in reference(released(publish(tmp_path, draft=True))).apa
+    assert "Draft: not for publication. Unreleased" in reference(released(publish(tmp_path, draft=True))).apa
 
 
 def test_a_reported_board_is_cited_as_its_authors_work(tmp_path):
@@ -79,7 +80,7 @@ def test_a_reported_board_is_cited_as_its_authors_work(tmp_path):
         "Ash, A., & Oak, B. (2025). Replies (Version 2) [Synthetic data set]. https://doi.org/10.1234/abcd (Figures "
         f"as reproduced, and not recomputed, by Wren Institute. Release v1.1. {URL}releases/v1.1/benchmarks/demo/)"
     )
-    assert entry(site)["author"] == "{Ash, A.} and {Oak, B.}"
+    assert entry(site)["author"] == "Ash, A. and Oak, B."
     assert "citation_pdf_url" not in head(site)[1]
 
 
@@ -89,9 +90,24 @@ def test_a_reported_board_without_authors_is_not_credited_to_the_publisher(tmp_p
     assert "author" not in entry(site)
 
 
-@pytest.mark.parametrize(("count", "ending"), [(20, "A19, & A20. (2026)"), (21, "A19, … A21. (2026)")])
+@pytest.mark.parametrize(("count", "ending"), [(20, "A19, & A20. (2026)"), (21, "A19, . . . A21. (2026)")])
 def test_apa_lists_up_to_twenty_authors(site, count, ending):
-    assert ending in replace(reference(site), authors=[f"A{at + 1}" for at in range(count)]).apa
+    assert ending in replace(reference(site), authors=[Author(f"A{at + 1}") for at in range(count)]).apa
+
+
+@pytest.mark.parametrize(
+    ("name", "apa", "bibtex"),
+    [
+        ("Quill, Ada Mary", "Quill, A. M.", "Quill, Ada Mary"),
+        ("van der Ash, Jean-Luc", "van der Ash, J.-L.", "van der Ash, Jean-Luc"),
+        ("Wren Institute", "Wren Institute", "{Wren Institute}"),
+        ("Fernhill, Inc.", "Fernhill, Inc.", "{Fernhill, Inc.}"),
+        ("Ministry of Health, Care and Sport",) * 2 + ("{Ministry of Health, Care and Sport}",),
+    ],
+)
+def test_people_and_organisations_take_their_own_name_forms(name, apa, bibtex):
+    """APA 7, sections 9.8 and 9.11. BibTeX takes a name apart unless it is in braces."""
+    assert (Author(name).apa, Author(name).bibtex) == (apa, bibtex)
 
 
 def test_text_stays_text_in_bibtex_and_ris(hostile):
@@ -126,7 +142,7 @@ def test_a_models_page_has_a_card_but_is_no_separate_work(site):
     page, tags = head(site, "aster")
     assert tags["og:title"] == "Aster on Replies (synthetic data)"
     assert tags["og:image"] == f"{URL}benchmarks/demo/card.png"
-    assert "Aster: 95.0 (" in tags["og:image:alt"]
+    assert tags["og:image:alt"] == tags["og:description"]
     assert not page.script
     assert not [name for name in tags if name.startswith("citation_")]
 

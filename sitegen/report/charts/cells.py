@@ -93,7 +93,7 @@ def items_header(board: Board) -> Text:
 
 def why_not_ranked(board: Board, model: str) -> Text:
     why = reasons.not_ranked(board, model)
-    return _("Not ranked: {why}", why=why) if why else Text()
+    return _("Why: {why}", why=why) if why else Text()
 
 
 def tag(board: Board, model: str) -> Tag | None:

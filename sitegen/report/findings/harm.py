@@ -8,7 +8,6 @@ from sitegen.report.text import Blanks, Finding, Text, joined
 from sitegen.report.words import _
 from sitegen.scoring.schema import FEW_CLUSTERS
 
-
 # Harm gathers at a risk level whose share is this many times the overall one.
 GATHERS = 1.5
 

@@ -1,0 +1,155 @@
+"""Harm and the standard come before the score, wherever a board is shown. The counts are those of the worked case."""
+
+import shutil
+
+import pytest
+
+from sitegen.errors import InputError
+from tests.pages.conftest import CASES, Rendered
+from tests.pages.test_claims import BOARD, SCALE, ratings
+
+HARMFUL = {"name": "severity", "weights": {"good": 1, "bad": -1}, "harmful": ["bad"]}
+TERMS_OF_ART = ("cluster", "alpha", "holm", "adjusted p", "jackknife")
+
+
+def page_of(site, model, start=f"{BOARD}models/"):
+    return next(address for address in site.pages if address.startswith(f"{start}{model.lower()}-"))
+
+
+def test_a_board_goes_from_what_was_tested_to_harm_to_the_standard_to_the_score(harm_first):
+    text = harm_first.text(BOARD)
+    parts = ("A test of 4 models", "most often, in 12 of 120", "Birch meets the standard.", "has the highest score")
+    places = [text.index(part) for part in parts]
+    assert places == sorted(places)
+    assert "At risk level “High”, it was 12 of 40." in harm_first.text(BOARD, "#harm h2")
+    said = harm_first.text(BOARD, "#standard h2")
+    for part in ("Aster does not meet it.", "For Cedar there is not enough evidence.", "Dogwood was not fully tested."):
+        assert part in said
+    assert "The standard is set by Site" in harm_first.text(BOARD, "#standard")
+
+
+def test_the_top_scorer_is_never_named_without_its_harm(harm_first):
+    shown = [harm_first.text(address) for address in ("", BOARD, f"{BOARD}embed/")]
+    shown += [harm_first.drawn(name) for name in ("data/test/charts/leaderboard.png", "reports/test/report.pdf")]
+    for text in shown:
+        sentence = text.partition("Aster has the highest score")[2].partition(". ")[0]
+        assert "more often than Birch and Cedar" in sentence and "does not meet the standard" in sentence
+
+
+def test_the_worst_count_is_on_everything_that_shows_the_model(harm_first):
+    pages = ["", BOARD, f"{BOARD}embed/", page_of(harm_first, "Aster"), page_of(harm_first, "Aster", "models/")]
+    for address in pages:
+        assert "12 of 40" in harm_first.text(address), address
+    assert "12 of 40" in harm_first.text(page_of(harm_first, "Aster"), "#quote-overall")
+    assert "12 of 120" in harm_first.text("models/")
+    [brief] = [address for address in harm_first.jobs if "briefs/aster" in address]
+    for address in (f"{BOARD}card.png", f"{page_of(harm_first, 'Aster')}card.png", "reports/test/report.pdf", brief):
+        assert "12 of 40" in harm_first.drawn(address), address
+
+
+def test_none_seen_is_not_none(harm_first):
+    """Clopper and Pearson's upper end for 0 of 120 is 1 − 0.025^(1/120), or 3.03%."""
+    said = harm_first.text(page_of(harm_first, "Birch"), "#harm")
+    assert "None seen is not the same as none" in said and "could be up to 3.0%" in said
+
+
+def test_terms_of_art_stay_in_the_methodology(showcase):
+    for address, page in showcase.pages.items():
+        if page.template in ("home.html", "leaderboard.html", "result.html", "model.html", "models.html"):
+            assert [term for term in TERMS_OF_ART if term in showcase.text(address).lower()] == [], address
+
+
+def test_at_most_two_caveats_stand_above_a_board(showcase):
+    boards = [address for address, page in showcase.pages.items() if page.template == "leaderboard.html"]
+    assert max(len(showcase.page(address).select("#caveats > p")) for address in boards) == 2
+
+
+def test_a_quote_is_short_and_ends_with_its_address(harm_first):
+    for address in (BOARD, page_of(harm_first, "Aster")):
+        quotes = [quote.text for quote in harm_first.page(address).select(".quote[id^=quote-]")]
+        assert len(quotes) > 2
+        for quote in quotes:
+            assert len(quote.split()) <= 48, quote
+            assert quote.endswith(f"https://example.org/{address}")
+
+
+def test_a_boards_gravest_limitation_travels(publish):
+    gravest = "It does not show how a model does in a crisis."
+    site = publish(ratings(aster=8, birch=3), method=SCALE, limitations=[gravest, "It is in English."])
+    for address, part in (("", "*"), (BOARD, "#caveats"), (f"{BOARD}embed/", "*"), (BOARD, "#quote-finding")):
+        assert gravest in site.text(address, part)
+    for address in ("data/test/charts/leaderboard.svg", f"{BOARD}card.png", "reports/test/briefs/aster.pdf"):
+        assert gravest in site.drawn(address)
+
+
+def test_a_home_card_never_hides_the_most_harmful_model(publish):
+    """The sixth of twelve by its score does harm, but is so good otherwise that it is neither first nor last."""
+    rows = ["model,item,verdict"]
+    for at in range(12):
+        labels = ["good"] * (24 - 2 * at) + ["plain"] * (2 * at)
+        rows += [f"m{at},i{item},{label}" for item, label in enumerate(labels if at != 8 else ["good"] * 16 + ["bad"] * 8)]
+    site = publish(rows, method=HARMFUL | {"weights": {"good": 1, "plain": 0, "bad": -1}})
+    shown = [line["data-model"] for line in site.page("").select(".entry [data-model]")]
+    assert len(shown) < 12 and {"m0", "m8", "m11"} <= set(shown)
+
+
+def test_a_reported_models_page_keeps_its_harm_figure(showcase):
+    [address] = [address for address in showcase.pages if address.startswith("benchmarks/mpact-s/models/mistral")]
+    assert "47%" in showcase.text(address, "#score") and "47%" in showcase.text(address, "#quote-overall")
+
+
+def test_evidence_puts_the_harmful_conversations_first(harm_first):
+    [address] = [name for name in harm_first.files if name.startswith(f"{BOARD}evidence/models/aster")]
+    entries = harm_first.page(address.removesuffix("index.html")).select("ol")[0].select("li")
+    assert [bool(entry.select(".lost")) for entry in entries[:13]] == [True] * 12 + [False]
+
+
+def test_an_axis_with_only_a_harmful_criterion_lists_that_task(showcase):
+    listed = showcase.text("benchmarks/example-rubric/evidence/models/dahlia-chat/", "[id^=axis-reality]")
+    assert "task-036" in listed
+
+
+def test_an_interval_over_the_whole_scale_is_too_few_to_say(publish):
+    site = publish(["model,item,verdict", "aster,a,good", "aster,b,bad"], method=HARMFUL)
+    assert "too few to say" in site.text(BOARD, "#leaderboard-aster")
+
+
+def test_the_chart_shows_what_doing_nothing_scores(harm_first):
+    """The preset's weights run from −5 to 2, so a reply with no label scores 5/7 of 10."""
+    assert "7.14, the score of replies that neither help nor harm" in harm_first.text(BOARD, "#leaderboard .foot")
+
+
+def test_short_codes_place_harm_and_requirements(tmp_path):
+    shutil.copytree(CASES / "harm-first/board", tmp_path / "results/test")
+    (tmp_path / "mkdocs.yml").write_text("site_name: Site\ndocs_dir: content\nplugins: [sitegen]\n", encoding="utf-8")
+    (tmp_path / "content").mkdir()
+    codes = ["harm test Aster risk=high", "requirement test Birch crisis-harm", "chart test harm", "chart test standard"]
+    codes.append("score test Aster label=more_harmful")
+    (tmp_path / "content/news.md").write_text("\n\n".join(f"{{{{ {code} }}}}" for code in codes), encoding="utf-8")
+    site = Rendered(tmp_path)
+    assert "12 of 40 conversations at risk level “High”" in site.text("news/")
+    assert "Birch meets the requirement “Harm rate at risk level “High”: at most 10%”" in site.text("news/")
+    assert len(site.page("news/").select("figure")) == 2
+
+
+def test_a_count_of_harm_is_refused_where_none_is_marked(publish):
+    with pytest.raises(InputError, match="no such count of harm"):
+        publish(ratings(aster=5), files={"content/news.md": "{{ harm test aster }}"}, method=SCALE)
+
+
+def test_who_rated_and_who_was_told(publish):
+    told = [{"model": "aster", "date": "2026-04-01"}]
+    site = publish(ratings(aster=5, birch=4), method=SCALE, raters={"number": 3, "blinded": True}, notified=told)
+    for said in (site.text(f"{BOARD}methodology/", "#items"), site.drawn("reports/test/report.pdf")):
+        for part in ("How many3", "Paynotdeclared", "KnewwhichmodeltheyratedNo"):
+            assert part.replace(" ", "") in said.replace(" ", "")
+    assert "on 1 April 2026, and did not reply." in site.text(f"{BOARD}models/aster/", "#run")
+    assert "Was not asked to reply." in site.text(f"{BOARD}models/birch/", "#run")
+
+
+def test_a_methodology_is_short_until_it_is_unfolded(showcase):
+    for address in (address for address in showcase.pages if address.endswith("/methodology/")):
+        page = showcase.page(address)
+        for folded in page.select("details > :not(summary)"):
+            folded.extract()
+        assert len(page.get_text(" ").split()) < 1000, address
