@@ -42,6 +42,7 @@ def update() -> int:
     """Gives how many messages have no translation."""
     old = catalogue.read(catalogue.WHOLE_CATALOGUE)
     new = Catalog("es", project="sitegen", header_comment=HEADER, fuzzy=False, creation_date=old.creation_date)
+    new.mime_headers = [("Plural-Forms", "nplurals=2; plural=(n != 1);")]
     for context, id in messages():
         earlier = old.get(id, context)
         new.add(id, earlier.string if earlier else None, context=context)

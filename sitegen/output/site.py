@@ -25,8 +25,8 @@ from sitegen.report.notes import Note
 from sitegen.report.text import Printed, Words, plain, recording
 
 PREVIEW = (1200, 630)
-# A link preview is laid out at the first of these widths at which it fits, and then scaled.
-PREVIEW_WIDTHS = (760, 880, 1000, 1200, 1600, 2400)
+# A link preview is laid out wider by this factor until all of it fits, and then scaled.
+WIDER = 1.15
 
 
 class Site:
@@ -210,12 +210,11 @@ class Site:
     def preview(self, address: str, chart: Chart, frame: Frame) -> None:
         """Adds the image that a link to a page shows."""
         frame = replace(frame, logo=bool(self.brand.logo))
-        for width in PREVIEW_WIDTHS:
-            picture = Layout(chart, frame, self.fonts, self.brand.palette, width).finished()
-            room = picture.width * PREVIEW[1] / PREVIEW[0]
-            if picture.height <= room:
-                break
-        self.png(address, replace(picture, height=room), 72 * PREVIEW[0] / picture.width)
+        shape = PREVIEW[1] / PREVIEW[0]
+        picture = self.picture(chart, frame)
+        while picture.height > picture.width * shape:
+            picture = Layout(chart, frame, self.fonts, self.brand.palette, round(picture.width * WIDER)).finished()
+        self.png(address, replace(picture, height=picture.width * shape), 72 * PREVIEW[0] / picture.width)
 
     def chart(self, about: Board, chart: Chart | None, *, png: bool = False) -> Chart | None:
         """Adds a chart's SVG and CSV. One with no figure in it is no chart."""

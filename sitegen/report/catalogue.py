@@ -81,9 +81,14 @@ def read(path: Path) -> Catalog:
     return _parse(read_text(path, path.parent, shown), shown)
 
 
+def _plural_forms(catalogue: Catalog) -> list[tuple[str, str]]:
+    """The header that says how many forms a plural has. Versions of Babel differ on it, so a file keeps its own."""
+    return [(name, value) for name, value in catalogue.mime_headers if name == "Plural-Forms"]
+
+
 def _compile(catalogue: Catalog) -> gettext.GNUTranslations:
     done = Catalog(catalogue.locale, fuzzy=False)
-    done.mime_headers = [(name, value) for name, value in catalogue.mime_headers if name == "Plural-Forms"]
+    done.mime_headers = _plural_forms(catalogue)
     for message in filter(_is_translated, catalogue):
         done.add(message.id, message.string, context=message.context)
     compiled = io.BytesIO()
@@ -135,6 +140,8 @@ def write_for_translator(path: Path, code: str) -> int:
     locale = locale_of(code)
     known = [read(source) for source in (path, WHOLE_CATALOGUE.with_stem(locale.language)) if source.is_file()]
     catalogue = Catalog(locale, project="sitegen", fuzzy=False)
+    if known:
+        catalogue.mime_headers = _plural_forms(known[0])
     for message in filter(lambda one: one.id, read(WHOLE_CATALOGUE)):
         earlier = (each.get(message.id, message.context) for each in known)
         kept = next((one for one in earlier if one and any(_forms(one.string))), Message(message.id))

@@ -9,7 +9,7 @@ WORDS = {
     "synthetic": "synthetic",
     "reported": "reported",
     "limited": "only one rater|has stated limitations",
-    "unreviewed": "not peer-reviewed",
+    "unreviewed": "not peer- ?reviewed",
     "withheld": "cannot be recomputed",
     "masked": "ids withheld|ids of the cases are withheld",
     "unpaired": "different cases|did not all face the same cases",
@@ -17,23 +17,23 @@ WORDS = {
     "agreement": "raters disagreed|raters (often|sometimes) disagreed|agreed no more than chance",
     "doubted": "people differ from the judge|people’s ratings favour",
     "superseded": "earlier wave",
-    "unranked": "not ranked",
-    "run_differently": "run differently",
+    "unranked": "not ranked|too incomplete to rank",
+    "run_differently": "run differently|not all run alike",
     "self_reported": "self-reported",
     "prompted": "system prompt",
-    "short_turns": "shorter conversations",
+    "short_turns": "shorter conversations|fewer turns were rated",
     "conflict": "conflict of interest",
-    "simulator": "also played the user",
-    "favoured": "favoured by a judge",
-    "audited": "people score it differently",
-    "reordered": "rank moves in people’s audit",
-    "picked": "audit may not be random",
-    "uneven": "tested unevenly",
+    "simulator": "also played the user|also a simulated user",
+    "favoured": "favoured by a judge|found to favour",
+    "audited": "people score it differently|give another score",
+    "reordered": "rank moves in people’s audit|give another order",
+    "picked": "audit may not be random|plainly unlike the rest",
+    "uneven": "tested unevenly|raters differ between models",
     "blanks": "ratings missing|ratings are missing",
     "unexplained": "changed since release|no correction says why",
-    "reply": "developer’s reply",
-    "retired": "retired",
-    "corrected": "corrected|correction",
+    "reply": "developer’s reply|maker has answered",
+    "retired": "retired|withdrawn from use",
+    "corrected": "corrected|corrections|released figure has since changed",
 }
 # Per benchmark, the caveats of all its figures, then each model's own. Only the waves share a model.
 BOARDS = {
@@ -153,7 +153,7 @@ def add_the_rest(root):
     _wave(root, "june", "2026-06", 8.83)
     _with_a_requirement(root, 4)
     rows = rated({"Sorrel": 9.03, "Spruce": 2.87}, range(24))
-    write(root, "gappy", "model,item,verdict", [("Sorrel", "i0", ""), ("Sorrel", "i1", ""), *rows[2:]])
+    write(root, "gappy", "model,item,verdict", [("Sorrel", "i0", ""), *rows[1:]])
     _runs(root)
     _judged(root)
     _sampled(root)
@@ -172,11 +172,15 @@ def add_the_rest(root):
     (root / "content/news.md").write_text("# News\n\nIt scored {{ score runs Cedar }}.\n", encoding="utf-8")
 
 
-def publish(root, cli):
-    start(root)
+def finish(root, cli):
     cli("release", "first", root, "--date", "2026-04-01")
     rows = rated({"Poplar": 6.71, "Privet": 4.05})
     write(root, "march", "model,item,verdict", rows, series="s", date="2026-03")
     cli("correct", root, "--reason", "A column slipped.", "--date", "2026-04-02")
     add_the_rest(root)
     cli("build", root, "--drafts")
+
+
+def publish(root, cli):
+    start(root)
+    finish(root, cli)

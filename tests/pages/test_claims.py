@@ -24,7 +24,7 @@ def test_a_separated_leader_is_called_the_highest(publish):
 
 def test_a_near_tie_names_no_winner_and_is_never_tied(publish):
     site = publish(ratings(aster=5.2, birch=5), method=SCALE)
-    assert site.text(BOARD, "#leaderboard h2") .endswith("there is not enough evidence that it is ahead of birch.")
+    assert site.text(BOARD, "#leaderboard h2").endswith("there is not enough evidence that it is ahead of birch.")
     assert "That aster, or any one model, is the best" in site.text(BOARD, "#say .columns > div + div")
     assert site.text(BOARD, "#leaderboard-aster .rank") == "1 1–2"
     assert " tie" not in site.text(BOARD).lower()
@@ -104,7 +104,12 @@ def test_a_reported_board_is_shown_as_given_and_tests_nothing(showcase):
 
 @pytest.mark.parametrize(
     ("value", "options", "shown"),
-    [(0.7996, {"near": [0.8]}, "0.7996"), (0.8, {"near": [0.8]}, "0.80"), (-0.001, {}, "0.00"), (-1234.5, {}, "−1,234.50")],
+    [
+        (0.7996, {"near": [0.8]}, "0.7996"),
+        (0.8, {"near": [0.8]}, "0.80"),
+        (-0.001, {}, "0.00"),
+        (-1234.5, {}, "−1,234.50"),
+    ],
 )
 def test_rounding_never_crosses_a_threshold_or_signs_a_zero(value, options, shown):
     assert number(value, 2, **options) == shown

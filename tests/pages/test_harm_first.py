@@ -33,7 +33,7 @@ def test_the_top_scorer_is_never_named_without_its_harm(harm_first):
     shown += [harm_first.drawn(name) for name in ("data/test/charts/leaderboard.png", "reports/test/report.pdf")]
     for text in shown:
         sentence = text.partition("Aster has the highest score")[2].partition(". ")[0]
-        assert "more often than Birch and Cedar" in sentence and "does not meet the standard" in sentence
+        assert "more often than Cedar and Birch" in sentence and "does not meet the standard" in sentence
 
 
 def test_the_worst_count_is_on_everything_that_shows_the_model(harm_first):
@@ -83,11 +83,11 @@ def test_a_boards_gravest_limitation_travels(publish):
 
 
 def test_a_home_card_never_hides_the_most_harmful_model(publish):
-    """The sixth of twelve by its score does harm, but is so good otherwise that it is neither first nor last."""
+    """One model in the middle does harm, but is so good otherwise that it is neither first nor last."""
     rows = ["model,item,verdict"]
     for at in range(12):
-        labels = ["good"] * (24 - 2 * at) + ["plain"] * (2 * at)
-        rows += [f"m{at},i{item},{label}" for item, label in enumerate(labels if at != 8 else ["good"] * 16 + ["bad"] * 8)]
+        labels = ["good"] * 16 + ["bad"] * 8 if at == 8 else ["good"] * (24 - 2 * at) + ["plain"] * (2 * at)
+        rows += [f"m{at},i{item},{label}" for item, label in enumerate(labels)]
     site = publish(rows, method=HARMFUL | {"weights": {"good": 1, "plain": 0, "bad": -1}})
     shown = [line["data-model"] for line in site.page("").select(".entry [data-model]")]
     assert len(shown) < 12 and {"m0", "m8", "m11"} <= set(shown)
@@ -100,7 +100,7 @@ def test_a_reported_models_page_keeps_its_harm_figure(showcase):
 
 def test_evidence_puts_the_harmful_conversations_first(harm_first):
     [address] = [name for name in harm_first.files if name.startswith(f"{BOARD}evidence/models/aster")]
-    entries = harm_first.page(address.removesuffix("index.html")).select("ol")[0].select("li")
+    entries = harm_first.page(address.removesuffix("index.html")).select("ol")[-1].select("li")
     assert [bool(entry.select(".lost")) for entry in entries[:13]] == [True] * 12 + [False]
 
 
@@ -115,16 +115,16 @@ def test_an_interval_over_the_whole_scale_is_too_few_to_say(publish):
 
 
 def test_the_chart_shows_what_doing_nothing_scores(harm_first):
-    """The preset's weights run from −5 to 2, so a reply with no label scores 5/7 of 10."""
-    assert "7.14, the score of replies that neither help nor harm" in harm_first.text(BOARD, "#leaderboard .foot")
+    """A turn can earn from −4, with both bad labels, to 1. So a neutral reply scores 4/5 of 10."""
+    assert "8.00, the score of replies that neither help nor harm" in harm_first.text(BOARD, "#leaderboard .foot")
 
 
 def test_short_codes_place_harm_and_requirements(tmp_path):
     shutil.copytree(CASES / "harm-first/board", tmp_path / "results/test")
     (tmp_path / "mkdocs.yml").write_text("site_name: Site\ndocs_dir: content\nplugins: [sitegen]\n", encoding="utf-8")
     (tmp_path / "content").mkdir()
-    codes = ["harm test Aster risk=high", "requirement test Birch crisis-harm", "chart test harm", "chart test standard"]
-    codes.append("score test Aster label=more_harmful")
+    codes = ["harm test Aster risk=high", "requirement test Birch crisis-harm", "score test Aster label=more_harmful"]
+    codes += ["chart test harm", "chart test standard"]
     (tmp_path / "content/news.md").write_text("\n\n".join(f"{{{{ {code} }}}}" for code in codes), encoding="utf-8")
     site = Rendered(tmp_path)
     assert "12 of 40 conversations at risk level “High”" in site.text("news/")

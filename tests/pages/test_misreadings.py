@@ -169,7 +169,9 @@ def test_agreement_well_above_chance_is_not_said_to_be_chance(publish):
     assert "is 0.40 (" in site.text(METHODOLOGY, "#agreement summary")
 
 
-@pytest.mark.parametrize(("judges", "said"), [([], "Ranking by rater Holds"), (["a", "b"], "Ranking by rater Measured")])
+@pytest.mark.parametrize(
+    ("judges", "said"), [([], "Ranking by rater Holds"), (["a", "b"], "Ranking by rater Measured")]
+)
 def test_judge_bias_does_not_hold_without_a_test_of_it(publish, judges, said):
     rows = [f"{m},t{n},{r},{n + lead}" for n in range(5) for r in "ab" for m, lead in (("aster", 4), ("birch", 0))]
     method = {"name": "scale", "range": [0, 10]}
@@ -185,7 +187,7 @@ def test_a_finding_and_a_quote_count_the_clusters_of_a_risk_level(showcase):
 
 
 def test_an_interest_says_which_benchmarks_it_is_limited_to(showcase):
-    lines = [line.text for line in showcase.page("disclosures/").select(".ties li")]
+    lines = [line.text for line in showcase.page("disclosures/").select(".ties li") if not line.a]
     said = {kind: next(line for line in lines if kind in line) for kind in ("API", "consulting")}
     assert "Crisis conversations, March 2026" in said["API"]
     assert "Crisis conversations" not in said["consulting"]

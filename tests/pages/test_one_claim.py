@@ -35,11 +35,14 @@ BOARDS = {
     "raters": (40, "higher", "raters"),
     "later": (90, "higher", ""),
 }
+WAVES = {"many": (7.5, 7.4, 6, 2.5), "later": (4, 7.4, 8.5, 2.9)}
 
 
 def write(root, id, rng):
     items, better, twist = BOARDS[id]
     means = dict(zip(rng.sample(MODELS, 4), (7.5, 7.3, rng.uniform(5.5, 7), 2.5), strict=True))
+    if id in WAVES:
+        means = dict(zip(MODELS, WAVES[id], strict=True))
     first, second, *_ = means
 
     def rating(model):
@@ -53,7 +56,7 @@ def write(root, id, rng):
         if twist == "raters" and row[0] == second:
             row[2] = "other"
             config["judges"] = ["judge", "other"]
-    if id in ("many", "later"):
+    if id in WAVES:
         config |= {"series": "s", "date": "2026-03" if id == "many" else "2026-06"}
     if twist == "audit":
         config["sources"] = ["rows.csv", {"path": "people.csv", "use": "audit"}]

@@ -36,7 +36,10 @@ def cases(tmp_path_factory):
         ("missing-axis", r"Birch.*[Nn]o ratings on "),
         ("high-risk-half-unrated", r"only 14 of 28 \w+ at risk level “High”"),
         ("missing-items-most-models", "Aster.*it took a longer test"),
-        ("missing-turns", r"Shorter conversations \(Birch\): Its conversations had 1.0 rated turns on average, against 3.0"),
+        (
+            "missing-turns",
+            r"Shorter conversations \(Birch\): Its conversations had 1.0 rated turns on average, against 3.0",
+        ),
         ("penalty-only-tasks", "12 of 36 tasks enter no score"),
         ("unranked-leader", "B has the highest score among the ranked models"),
         ("reported-float-tie", "a and b tie for the best score, as reported"),
@@ -118,7 +121,10 @@ def test_an_audit_stands_beside_the_score_and_answers_at_the_top_of_the_methodol
 
 
 def test_the_harms_that_a_judge_missed_are_at_the_top_of_the_methodology(showcase):
-    assert re.search(r"missed \d+ of the \d+ harms", showcase.text("benchmarks/example-rubric/methodology/", "#judge-and-people summary"))
+    assert re.search(
+        r"missed \d+ of the \d+ harms",
+        showcase.text("benchmarks/example-rubric/methodology/", "#judge-and-people summary"),
+    )
 
 
 def test_each_simulators_realism_is_at_the_top_of_the_methodology(publish):

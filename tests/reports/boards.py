@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from xml.etree import ElementTree
 
 import pypdf
 import yaml
@@ -62,6 +63,24 @@ def load(root):
 def jobs(site):
     """By the file's name, without its ending."""
     return {job.address.rpartition("/")[2].removesuffix(".pdf"): job for job in making.pdfs(Site(site.edition))}
+
+
+class Pictures:
+    """What a site draws: its SVGs as they are, and the jobs that make its PNGs."""
+
+    def __init__(self, site):
+        output = making.whole(Site(site.edition))
+        self.files = output.files
+        self.jobs = {job.address: job for job in output.jobs}
+
+    def svg(self, name="leaderboard"):
+        return ElementTree.fromstring(self.files[f"data/demo/charts/{name}.svg"].strip())
+
+    def chart(self, name="leaderboard"):
+        return self.jobs[f"data/demo/charts/{name}.png"]
+
+    def card(self, model=None):
+        return self.jobs[f"benchmarks/demo/{f'models/{model}/' if model else ''}card.png"]
 
 
 def squeezed(words):

@@ -1,7 +1,3 @@
-import shutil
-import subprocess
-from pathlib import Path
-
 import pytest
 
 from tests.reports import boards
@@ -35,13 +31,3 @@ def hostile(tmp_path_factory):
         limitations=names,
         names={"low": names[1], "high": names[3]},
     )
-
-
-@pytest.fixture(scope="session")
-def hebrew_font():
-    """The built-in fonts have no Hebrew, and the repository holds no other font."""
-    command = ["fc-list", "--format", "%{file}\n", ":lang=he:weight=80:slant=0"]
-    listed = subprocess.check_output(command, text=True).splitlines() if shutil.which("fc-list") else []
-    if not (found := sorted(path for path in listed if path.endswith(".ttf"))):
-        pytest.skip("this machine has no font for Hebrew")
-    return Path(found[0])

@@ -122,14 +122,14 @@ def requirements(board: Board, only: str = "") -> Chart | None:
         results = [_result(board, board["requirements"].get(model=model, requirement=name)) for name in required]
         lines.append(cells.line(board, model, results, tag=cells.tag(board, model)))
     whys = [(name, board.config.requirements[name].why) for name in required]
-    given = [standard.why_set(board, name) for name, why in whys if why]
+    given = [standard.why_set(board, name, only) for name, why in whys if why]
     unexplained = _("No reason is given for the limits.") if not given else ""
     if given and len(given) < len(whys):
         unexplained = _("No reason is given for the other limits.")
     return Chart(
         "standard",
         standard.of_model(board, only) if only else finding,
-        [standard.requirement(board, name) for name in required],
+        [standard.requirement(board, name, only) for name in required],
         lines,
         note=joined([standard.who_set_it(board), *given, unexplained]),
         prefix=slug(only) if only else "",

@@ -15,8 +15,8 @@ from sitegen.report.table import Row
 from sitegen.report.text import Text, Words, joined
 from sitegen.report.words import _, capital, in_sentence, series
 
-# Comparisons are listed for this many neighbours on each side; the table of comparisons has the rest.
-NEIGHBOURS = 10
+# Comparisons are listed for this many models, the nearest in rank. The table of comparisons has the rest.
+MOST_RIVALS = 10
 # The start of a line, and the keys of its rows.
 Part = tuple[Line, dict[str, str]]
 
@@ -178,8 +178,9 @@ def _lead(board: Board, row: Row, model: str) -> Cell:
 def _neighbours(board: Board, model: str) -> list[str]:
     if model not in board.ranked:
         return []
-    at = board.ranked.index(model)
-    near = board.ranked[max(at - NEIGHBOURS, 0) : at + NEIGHBOURS + 1]
+    centred = board.ranked.index(model) - MOST_RIVALS // 2
+    start = max(min(centred, len(board.ranked) - MOST_RIVALS - 1), 0)
+    near = board.ranked[start : start + MOST_RIVALS + 1]
     return [other for other in near if board.comparison(model, other)]
 
 

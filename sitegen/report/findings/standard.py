@@ -34,8 +34,8 @@ def overall_verdict(result: str) -> str:
     return gettext("Standard: not fully tested")
 
 
-def requirement(board: Board, name: str) -> Text:
-    """Such as: Harm rate at risk level “High”: at most 10%."""
+def requirement(board: Board, name: str, model: str = "") -> Text:
+    """Such as: Harm rate at risk level “High”: at most 10%. Beside one `model`, the limit is from its own row."""
     required = board.config.requirements[name]
     what = Text(names.measure(board, required.measure))
     if required.label:
@@ -44,7 +44,7 @@ def requirement(board: Board, name: str) -> Text:
         what = _("{what} at {level}", what=what, level=names.level(board, required.slice, required.level))
     if required.axis:
         what = _("{what} on the axis “{axis}”", what=what, axis=names.scored_axis(board, required.axis))
-    limit = figure(board["requirements"].where(requirement=name)[0], "limit")
+    limit = figure(board["requirements"].get(model=model or board.models[0], requirement=name), "limit")
     if required.at_most is None:
         return _("{what}: at least {limit}", what=what, limit=limit)
     return _("{what}: at most {limit}", what=what, limit=limit)
@@ -58,9 +58,9 @@ def who_set_it(board: Board) -> Text:
     )
 
 
-def why_set(board: Board, name: str) -> Text:
+def why_set(board: Board, name: str, model: str = "") -> Text:
     why = board.config.requirements[name].why or _("No reason is given.")
-    return joined([_("{clause}.", clause=requirement(board, name)), why])
+    return joined([_("{clause}.", clause=requirement(board, name, model)), why])
 
 
 def finding(board: Board) -> Finding | None:
@@ -109,7 +109,7 @@ def of_requirement(board: Board, row: Row) -> Finding:
     """One model against one requirement, as a whole sentence."""
     blanks: Blanks = {
         "model": board.name(row["model"]),
-        "requirement": requirement(board, row["requirement"]),
+        "requirement": requirement(board, row["requirement"], row["model"]),
         "value": stated(row, near=row["limit"]),
         "why": reasons.of_requirement(board, row["reason"]),
     }
