@@ -12,6 +12,10 @@ from sitegen.config import yamlfile
 from sitegen.config.fields import Date, Link, Name, Names, Text, refuse
 
 FILE = "models.yml"
+ONE_MODEL_OR_TWO = (
+    "If they are one model, give one an entry in models.yml, with the other under its 'aliases'. "
+    "If they are two, give each an entry, with a 'name' that tells them apart."
+)
 LEGAL_FORM = re.compile(r"[\s,]+(inc|incorporated|llc|ltd|limited|pbc|plc|corp|corporation|gmbh|sas)\.?$")
 
 
@@ -44,18 +48,23 @@ class Models(RootModel[dict[Name, Model]]):
 
     @model_validator(mode="after")
     def _one_owner(self) -> Self:
-        owners: dict[str, str] = {}
+        """Two ids may differ in letter case alone, since each has an entry to say so. An alias may not."""
         for key, model in self.root.items():
-            for spelling in (key, *model.aliases):
-                owner = owners.setdefault(spelling.casefold(), key)
-                if owner != key:
-                    cause = f"{spelling!r} names both {owner!r} and {key!r}."
+            for alias in model.aliases:
+                others = [owner for owner in self._owners[alias.casefold()] if owner != key]
+                if others:
+                    cause = f"{alias!r} names both {others[0]!r} and {key!r}."
                     raise refuse("one name, two models", cause, "Keep it under one of them.", key)
         return self
 
     @cached_property
-    def _ids(self) -> dict[str, str]:
-        return {spelling.casefold(): key for key, model in self.root.items() for spelling in (key, *model.aliases)}
+    def _owners(self) -> dict[str, list[str]]:
+        """The ids that each spelling stands for, whatever its letter case."""
+        owners: dict[str, list[str]] = {}
+        for key, model in self.root.items():
+            for spelling in {name.casefold() for name in (key, *model.aliases)}:
+                owners.setdefault(spelling, []).append(key)
+        return owners
 
     @property
     def makers(self) -> dict[str, str]:
@@ -63,8 +72,9 @@ class Models(RootModel[dict[Name, Model]]):
         return {key: model.developer for key, model in self.root.items() if model.developer}
 
     def resolve(self, spelling: str) -> str:
-        """The id behind an id or alias in any letter case; an unknown spelling is its own id."""
-        return self._ids.get(spelling.casefold(), spelling)
+        """The id behind an id or alias in any letter case; a spelling that fits none, or two, is its own id."""
+        owners = self._owners.get(spelling.casefold(), [])
+        return owners[0] if len(owners) == 1 else spelling
 
     def get(self, spelling: str) -> Model:
         return self.root.get(self.resolve(spelling)) or _undescribed()
@@ -80,6 +90,11 @@ def company(name: str) -> str:
 
 def is_same(developer: str | None, *names: str | None) -> bool:
     return developer is not None and any(name and company(name) == company(developer) for name in names)
+
+
+def likeness_of(name: str) -> str:
+    """Alike for ids that differ only in letter case, punctuation or the host that they came from."""
+    return re.sub(r"[\W_]+", "", name.rpartition("/")[2].casefold()) or name
 
 
 def as_read(name: str) -> str:

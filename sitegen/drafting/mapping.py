@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sitegen.config.models import likeness_of
 from sitegen.config.yamlfile import UNKNOWN
 from sitegen.drafting import patterns, registry, suggestions
 from sitegen.drafting.patterns import Segment
@@ -285,7 +286,7 @@ def ask_missing(part: Part, interview: Interview) -> None:
 
 def ask_twins(part: Part, interview: Interview) -> None:
     """Names with a host before them are told apart in models.yml."""
-    for first, *others in names.alike([name for name in part.values("model") if "/" not in name], names.model_likeness):
+    for first, *others in names.alike([name for name in part.values("model") if "/" not in name], likeness_of):
         answer = interview.confirm(f"Are {first!r} and {listed(map(repr, others))} one model?", True)
         renamed = {name: first if answer.value else f"{name} ({at})" for at, name in enumerate(others, start=2)}
         values = part.source.setdefault("values", {}).setdefault("model", {})

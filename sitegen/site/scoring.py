@@ -1,7 +1,6 @@
 """Scores a publication's benchmarks, through the cache."""
 
 import json
-import re
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
@@ -11,6 +10,7 @@ import pandas as pd
 
 from sitegen import limits
 from sitegen.config import benchmark, warnings
+from sitegen.config.models import ONE_MODEL_OR_TWO, likeness_of
 from sitegen.config.publication import RESULTS, Publication, with_own_runs_marked
 from sitegen.errors import InputError, Problem, Problems
 from sitegen.readers import input_files, paths
@@ -162,11 +162,9 @@ def two_spellings(publication: Publication, results: list[Result]) -> Iterator[P
     families: dict[str, dict[str, str]] = defaultdict(dict)
     for result in results:
         for model in package.models_of(result):
-            likeness = re.sub(r"[\W_]+", "", model.rpartition("/")[2].casefold())
-            families[likeness or model].setdefault(model, result.id)
-    fix = "In models.yml, list one under the other's 'aliases'; or give each an entry if they are two models."
+            families[likeness_of(model)].setdefault(model, result.id)
     for (first, home), *others in (family.items() for family in families.values()):
         for model, id in others:
             if id != home and not {first, model} <= publication.models.root.keys():
                 cause = f"{model!r} here and {first!r} in {home} look like one model."
-                yield Problem("one model, two spellings", cause, fix, f"{RESULTS}/{id}")
+                yield Problem("one model, two spellings", cause, ONE_MODEL_OR_TWO, f"{RESULTS}/{id}")

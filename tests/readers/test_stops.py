@@ -104,6 +104,29 @@ def test_names_that_differ_in_case_can_be_one_model_or_two(folder):
     assert (stops(folder), folder.reload().frame["model"].nunique()) == ([], 2)
 
 
+def test_two_entries_keep_models_apart_that_differ_only_in_case(folder):
+    folder.models = {"CARE": {"name": "Care Bot"}, "Care": {"name": "Care App"}}
+    assert folder.read("model verdict", f"{HEAD}CARE,a,1\nCare,a,2\n") == [("CARE", 1), ("Care", 2)]
+    assert stops(folder) == []
+    folder.load(f"{HEAD}CARE,a,1\nCare,a,2\ncare,a,3\n")
+    assert {stop.kind for stop in stops(folder)} == {"one model, two spellings"}
+
+
+@pytest.mark.parametrize(
+    ("entries", "models"),
+    [("CARE: {aliases: [Care]}", 1), ("CARE: {name: Care Bot}\nCare: {name: Care App}", 2)],
+)
+def test_two_spellings_on_two_benchmarks_are_settled_as_the_message_says(cli, tmp_path, entries, models):
+    cli("init", tmp_path)
+    for id, model in (("first", "CARE"), ("second", "Care")):
+        Folder(tmp_path / "results" / id).load(f"{HEAD}{model},a,1\nElm,a,2\n")
+    assert "give each an entry" in cli("check", tmp_path, status=1).stderr
+    (tmp_path / "results/models.yml").write_text(entries, encoding="utf-8")
+    cli("check", tmp_path)
+    read = [overall(sitegen.score(tmp_path / "results" / id)) for id in ("first", "second")]
+    assert len({model for scores in read for model in scores} - {"Elm"}) == models
+
+
 def test_finished_scores_are_pointed_to_their_method(folder):
     assert "method: reported" in folder.errors("model,verdict\nAster,4\n")[0].fix
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from sitegen import limits
 from sitegen.config.benchmark import Benchmark
-from sitegen.config.models import Models
+from sitegen.config.models import ONE_MODEL_OR_TWO, Models, likeness_of
 from sitegen.errors import Problem, listed, suggest
 from sitegen.readers import judgments
 from sitegen.readers.cells import fold, quoted
@@ -97,11 +97,6 @@ def _two_spellings(table: Table, name: str, families: list[list[str]], outcome: 
     return table.flag(f"one {name}, two spellings", column.test(first.get), explain, column, stop=True)
 
 
-def model_likeness(name: str) -> str:
-    """Alike for names that differ only in letter case, punctuation or the host that they came from."""
-    return re.sub(r"[\W_]+", "", fold(name.rpartition("/")[2])) or name
-
-
 def summaries(values: Iterable[str]) -> list[str]:
     """The values that name a row of means or totals."""
     words = {value: fold(value).rstrip(":") for value in values if len(value) < 20}
@@ -125,16 +120,21 @@ def models(table: Table, known: Models) -> list[Problem]:
     found = required(table, "model") + bounded(table, "model", limits.MODELS, limits.NAME_LENGTH)
     if found:
         return found
-    for family in alike(table["model"].values, str.casefold):
+
+    def in_any_case(name: str) -> str:
+        """A model with an entry is told from every other."""
+        return f"\0{name}" if name in known.root else name.casefold()
+
+    for family in alike(table["model"].values, in_any_case):
         apart = ", ".join(f"{name!r}: NAME_{number}" for number, name in enumerate(family, start=1))
         fix = f"If they are one, add the line '{family[0]}:' to models.yml. If two, add values: {{model: {{{apart}}}}}."
         found += _two_spellings(table, "model", [family], "They count as one.", fix)
-    table["model"] = unified(table["model"], str.casefold)
-    fix = "In models.yml, list one under the other's 'aliases'; or give each an entry if they are two models."
+    table["model"] = unified(table["model"], in_any_case)
     doubtful = [
-        family for family in alike(table["model"].values, model_likeness) if not set(family) <= known.root.keys()
+        family for family in alike(table["model"].values, likeness_of) if not set(family) <= known.root.keys()
     ]
-    return found + _two_spellings(table, "model", doubtful, "They count as two.", fix) + summary_rows(table, "model")
+    found += _two_spellings(table, "model", doubtful, "They count as two.", ONE_MODEL_OR_TWO)
+    return found + summary_rows(table, "model")
 
 
 def axes(table: Table, benchmark: Benchmark) -> list[Problem]:
