@@ -159,7 +159,8 @@ class Verdicts:
         pieces[starts] = '<tr><th scope="row">'
         pieces[starts + 1] = self.line[order[first]]
         pieces[starts + 2] = "</th>"
-        left_out = f' <span class="tag warn">{escape(_("left out of the score"))}</span></th>'
+        tag = escape(_("left out of the score"))
+        left_out = f' <span class="tag warn">{tag}</span></th>'
         pieces[starts[line[self.left_out[order]]] + 2] = left_out
         pieces[starts[line] + 3 + place] = self.cell[order]
         pieces[ends - 1] = "</tr>"

@@ -248,7 +248,7 @@ def intervals(board: Board) -> list[Text]:
             "spread of those values gives its standard error.",
             clusters=names.noun(board, "cluster"),
         ),
-        Formula("se² = (G − 1) ÷ G × Σ (θ[−i] − mean θ[−i])²"),
+        Formula(_("se² = (G − 1) ÷ G × Σ (θ[−i] − mean θ[−i])²")),
         _("The score’s 95% interval is its unclipped value plus and minus t standard errors, with both ends clipped.")
         if board.method.clipping == "mean"
         else _(

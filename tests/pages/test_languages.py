@@ -20,8 +20,10 @@ SETTINGS = "site_name: Site\nsite_url: https://example.org/\ndocs_dir: content\n
 # What a translation keeps as it is: blanks, links' targets and code.
 KEPT = re.compile(r"(\{\w*\}|\]\(\w+\)|`[^`]*`)")
 CYRILLIC = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абцдефгхийклмнопщрстувшжыз")
-# Names of formats and tools, addresses, and the names of files.
-NOT_LANGUAGE = re.compile(r"https?://\S+|\S+\.(?:csv|gz|json|zip|yml|tex|bib|ris|pdf|com|xml)\S*|sitegen|BibTeX|LaTeX")
+# Addresses, anchors, and the names of files, formats and tools.
+NOT_LANGUAGE = re.compile(
+    r"https?://\S+|correction-\d\S+|\S+\.(?:csv|gz|json|zip|yml|tex|bib|ris|pdf|com|xml)\S*|sitegen|BibTeX|LaTeX"
+)
 
 
 def in_language(code):
@@ -61,7 +63,7 @@ def test_a_spanish_site_has_the_same_tables_and_addresses_and_verifies(cli, tmp_
     board = LexborHTMLParser(sites["es"][f"{BOARD}index.html"])
     assert board.css_first("html").attributes["lang"] == "es"
     text = " ".join(board.body.text().split())
-    for words in ("12 de 40", "daño", "no hay evidencia suficiente", "no lo cumple", "8,00", "Detección"):
+    for words in ("12 de 40", "daño", "no hay evidencia suficiente", "no lo cumple", "8,00", "Alto"):
         assert words in text
     assert "988" not in text
     assert "hablante nativ" in sites["es"][f"{BOARD}methodology/index.html"].decode()
@@ -101,6 +103,8 @@ def readable(path):
         return words_to_draw(path.read_bytes())
     page = LexborHTMLParser(path.read_text(encoding="utf-8"))
     page.strip_tags(["script", "style", "code", "pre", "textarea"])
+    for quoted in page.css("[translate=no]"):
+        quoted.decompose()
     spoken = ("aria-label", "title", "alt", "placeholder")
     attributes = [tag.attributes.get(name) or "" for name in spoken for tag in page.css(f"[{name}]")]
     attributes += [tag.attributes["content"] for tag in page.css("meta[name=description]")]

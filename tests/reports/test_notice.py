@@ -36,7 +36,7 @@ def rows(rival_fails):
 
 def publication(root, rival_fails=7, **config):
     settings = {"site_name": "Site", "site_url": "https://example.org/", "docs_dir": "content", "theme": "material"}
-    dump(root / "mkdocs.yml", settings | {"plugins": [{"sitegen": {"contact": "mailto:desk@example.org"}}]})
+    dump(root / "mkdocs.yml", settings | {"plugins": [{"sitegen": {"contact": "https://example.org/desk"}}]})
     (root / "content").mkdir(exist_ok=True)
     models = {"aster": {"name": "Aster"}, "zzrival-id": {"name": RIVAL, "developer": "Zzmaker"}}
     dump(root / "results/models.yml", models)
@@ -80,7 +80,7 @@ def sent(cli, tmp_path_factory):
 
 def test_it_says_what_to_fix_the_gravest_first_and_how_to_reply(sent):
     said = squeezed(letter(sent))
-    for words in ("15 January 2099", "desk@example.org", "To dispute a rating", "3 of 10", "Does not meet", "Draft"):
+    for words in ("15 January 2099", "example.org/desk", "To dispute a rating", "3 of 10", "Does not meet", "Draft"):
         assert squeezed(words) in said
     fixes = said.partition(squeezed("what to fix, the gravest first"))[2]
     assert fixes.index("Means") < fixes.index("c10,c11,c12") < fixes.index("Vague")
