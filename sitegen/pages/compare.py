@@ -155,7 +155,7 @@ def add(site: Site) -> None:
             }
             for board in in_order(site.boards)
         ],
-        "aliases": {alias.casefold(): model for model in taken for alias in (model, *registry.get(model).aliases)},
+        "spellings": [[spelling, model] for model in taken for spelling in (model, *registry.get(model).aliases)],
         "phrases": _phrases(),
         "publisher": site.settings.publisher or site.settings.site_name,
     }

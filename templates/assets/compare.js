@@ -3,7 +3,7 @@
   "use strict";
   const { element, figure, fill, filled, href, load } = sitegen;
   const root = document.getElementById("compare");
-  const { boards, aliases, phrases, publisher } = JSON.parse(root.dataset.vocabulary);
+  const { boards, spellings, phrases, publisher } = JSON.parse(root.dataset.vocabulary);
   const [form, status, answer] = ["form", "[role=status]", ".answer"].map((selector) => root.querySelector(selector));
   const nameOf = (model) => [...form.elements.a.options].find((option) => option.value === model).text;
   const link = (address, text) => element("a", { href: href(address) }, text);
@@ -111,14 +111,20 @@
     return made;
   }
 
+  // Letter case matters only where it tells two models apart.
+  function modelSpelt(given) {
+    const alike = spellings.filter(([spelling]) => spelling.toLowerCase() === given.toLowerCase());
+    const exact = alike.find(([spelling]) => spelling === given);
+    if (exact) return exact[1];
+    return new Set(alike.map(([, model]) => model)).size === 1 ? alike[0][1] : "";
+  }
+
   async function show() {
     const search = location.search;
     const unknown = [];
     for (const name of ["a", "b"]) {
       const given = new URLSearchParams(search).get(name) ?? "";
-      const listed = [...form.elements[name].options].some((option) => option.value === given);
-      const alias = Object.hasOwn(aliases, given.toLowerCase()) ? aliases[given.toLowerCase()] : "";
-      form.elements[name].value = listed ? given : alias;
+      form.elements[name].value = modelSpelt(given);
       if (given && !form.elements[name].value) unknown.push(fill(phrases.unknown, { name: given }));
     }
     const models = [form.elements.a.value, form.elements.b.value];
