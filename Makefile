@@ -1,15 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: site test lint serve examples bench lock
+.PHONY: site test lint serve examples messages bench lowest lock
 
 site: .venv/installed
 	$(BIN)/python -m bench.showcase $(SITE_FLAGS)
 
-test: .venv/installed
+test: .venv/installed-tools
 	$(BIN)/pytest -n 2 --dist loadfile
 
-lint: .venv/installed
+lint: .venv/installed-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -22,15 +22,27 @@ serve: .venv/installed
 examples: .venv/installed
 	$(BIN)/python -m bench.examples
 
-bench: .venv/installed
+messages: .venv/installed
+	$(BIN)/python -m bench.messages
+
+bench: .venv/installed-tools
 	$(BIN)/python -m bench.speed
 
-# Needs uv.
+# This and `lock` need uv.
+lowest:
+	uv venv --quiet --clear --python 3.11 .venv-lowest
+	uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable .
+	uv pip install --quiet --python .venv-lowest pytest openpyxl
+	.venv-lowest/bin/pytest tests/cli/test_manual.py
+
 lock:
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -q -o requirements.lock
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate -q -o requirements.lock
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable .
+	touch $@
+
+.venv/installed-tools: .venv/installed
 	$(BIN)/python -m pip install --quiet -r requirements.lock
-	$(BIN)/python -m pip install --quiet --no-deps -e .
 	touch $@

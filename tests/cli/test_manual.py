@@ -41,7 +41,8 @@ def keys(*roots):
         ("configuration.md", keys(Settings.model_json_schema(), schemas.schema("models")), "accent"),
         ("configuration.md", {field.alias or name for name, field in Benchmark.model_fields.items()}, "schema"),
         ("configuration.md checks.md methods.md formats/sources.md", keys(schemas.schema("benchmark")), "header_row"),
-        ("disclosures.md publishing.md", keys(*map(schemas.schema, ("disclosures", "corrections"))), "withdraw"),
+        ("disclosures.md", keys(schemas.schema("disclosures")), "parties"),
+        ("publishing.md", keys(schemas.schema("corrections")["$defs"]["Correction"]), "withdraw"),
         ("methods.md", {*METHODS, *presets()}, "spiral-bench"),
         ("tables.md", set(SHAPES), "calibrated"),
         ("templates.md", set(codes.CHARTS) - {"leaderboard"}, "by-risk"),
@@ -58,7 +59,10 @@ def follow(name, cli, monkeypatch):
     """Does what a page says, word for word, and checks what it shows."""
     printed = ""
     for language, title, body in re.findall(r'```(\w+)(?: title="(.+?)")?\n(.*?) *```', page(name), re.DOTALL):
-        if title:
+        if title.startswith("add to "):
+            with Path(title.removeprefix("add to ")).open("a", encoding="utf-8") as file:
+                file.write(body)
+        elif title:
             write(Path(title), body)
         elif language == "text":
             assert body in printed
@@ -83,7 +87,8 @@ def test_the_tutorial_ends_in_a_citable_release_and_the_tasks_go_on_from_it(tmp_
     assert ">87.5<" in site(cited.removeprefix("https://example.org/board/") + "index.html")
 
     Path("study.xlsx").write_bytes((DOCS / "tasks/study.xlsx").read_bytes())
-    said = {path.stem: follow(f"tasks/{path.name}", cli, monkeypatch) for path in sorted(DOCS.glob("tasks/*.md"))}
+    tasks = sorted({path.stem for path in DOCS.glob("tasks/*.md")} - {"language"})
+    said = {task: follow(f"tasks/{task}.md", cli, monkeypatch) for task in tasks}
     # Birch goes from 42.1875 to 87.5, which four conversations cannot establish.
     assert re.search(r"birch +crisis +45\.3125 .* no", said["new-wave"])
     assert "use: audit" in said["audit-a-judge"]
@@ -91,6 +96,14 @@ def test_the_tutorial_ends_in_a_citable_release_and_the_tasks_go_on_from_it(tmp_
     # At high risk Aster has one best-practice rating in two: 50 + 50 × ½.
     assert ">75.0<" in site("about/index.html")
     assert all(text in site("benchmarks/crisis/index.html") for text in ("Wren Institute", "About us", "cedar"))
+    assert re.search(r"birch +crisis-harm +50.* undecided", said["set-a-standard"])
+    assert "did not reply" in site("benchmarks/crisis/models/birch/index.html")
+    assert "Was not asked" in site("benchmarks/crisis/models/aster/index.html")
+
+    follow("tasks/language.md", cli, monkeypatch)
+    assert Path("templates/locale/pt.po").is_file()
+    cli("build", "--strict")
+    assert ">75,0<" in site("about/index.html")
 
 
 def test_the_api_example_runs(capsys):
@@ -109,7 +122,7 @@ def anchors(path):
 
 
 def test_every_link_is_live_and_every_page_is_linked():
-    pages, reached, dead = {DOCS.parent / "README.md", *DOCS.rglob("*.md")}, set(), []
+    pages, reached, dead = {DOCS.parent / "README.md", DOCS.parent / "CHANGELOG.md", *DOCS.rglob("*.md")}, set(), []
     for path in pages:
         for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", re.sub(r"`[^`]*`", "", prose(path))):
             reached.add(target := (path.parent / file).resolve() if file else path)

@@ -11,7 +11,7 @@ from sitegen import pages
 from sitegen.output import templates
 from sitegen.output.page import Context
 from sitegen.output.templates import FILTERS, GLOBALS
-from sitegen.pages import making
+from sitegen.pages import evidence, making
 from sitegen.report.catalogue import TEMPLATES
 from tests.pages import caveated
 
@@ -58,6 +58,7 @@ def test_the_manual_lists_each_templates_variables(pytestconfig):
         for one in contexts()
         if (TEMPLATES / one.template).exists()
     }
+    assert evidence.Item.template in offered
     assert listed == offered
     assert [name for name in (*GLOBALS, *(one.__name__ for one in FILTERS)) if f"`{name}" not in manual] == []
 

@@ -49,9 +49,13 @@ def test_a_board_says_what_the_cases_ask(cases, case, said):
     assert re.search(said, cases.text(f"benchmarks/{case}/"))
 
 
-def test_scores_that_are_called_different_print_differently(cases):
-    printed = [cell.b.text for cell in cases.page("benchmarks/same-after-rounding/").select("#leaderboard td.first")]
-    assert len(set(printed)) == len(printed) == 3
+def test_scores_that_are_called_different_print_differently(cases, publish):
+    """Thirty cases cannot show a lead of 0.001. Ten thousand can show one of 0.004."""
+    assert "clearly ahead" not in cases.text("benchmarks/same-after-rounding/", "#leaderboard")
+    rows = [f"{model},i{at},{score}" for model, score in (("aster", 6.004), ("birch", 6)) for at in range(10_000)]
+    site = publish(["model,item,verdict", *rows], method=SCALE, evidence={"pages": False})
+    assert "clearly ahead" in site.text(BOARD, "#leaderboard")
+    assert [cell.b.text for cell in site.page(BOARD).select("#leaderboard td.first")] == ["6.004", "6.000"]
 
 
 def test_items_in_two_levels_put_nobody_ahead_at_a_level(cases):
