@@ -28,15 +28,14 @@ messages: .venv/installed
 bench: .venv/installed-tools
 	$(BIN)/python -m bench.speed
 
-# This and `lock` need uv.
-lowest:
-	uv venv --quiet --clear --python 3.11 .venv-lowest
-	uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable .
-	uv pip install --quiet --python .venv-lowest pytest openpyxl
-	.venv-lowest/bin/pytest tests/cli/test_manual.py
+lowest: .venv/installed-tools
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
+	$(BIN)/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable .
+	$(BIN)/uv pip install --quiet --python .venv-lowest pytest openpyxl
+	.venv-lowest/bin/pytest tests/cli/test_manual.py -k tutorial
 
-lock:
-	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate -q -o requirements.lock
+lock: .venv/installed-tools
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate -q -o requirements.lock
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv

@@ -11,6 +11,7 @@ import urllib.request
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.site import sample
 from tests.site.sample import edit, write
@@ -51,17 +52,21 @@ def sitegen(tmp_path_factory):
 
 
 def published(sitegen, folder, reports):
-    """From a result file to a verified site."""
+    """From a result file to a verified site, in Spanish and then in English."""
     run(sitegen, "init", "board", cwd=folder)
     edit(folder / "board/mkdocs.yml", "reports: true", f"reports: {reports}")
     sample.write_rows(folder / "replies.csv", sample.judgments())
-    run(sitegen, "add", "../replies.csv", "--to", "results/replies", cwd=(root := folder / "board"))
+    run(sitegen, "add", "../replies.csv", "--to", "results/replies", "--yes", cwd=(root := folder / "board"))
     draft = root / "results/replies/benchmark.yml"
     text = re.sub(r"(?m)^(title|synthetic|draft):.*\n", "", draft.read_text(encoding="utf-8"))
     write(draft, f"title: Synthetic replies\nsynthetic: true\n{text}")
-    run(sitegen, "build", cwd=root)
-    run(sitegen, "verify", "site", cwd=root)
-    assert b"Synthetic replies" in (root / "site/index.html").read_bytes()
+    settings = yaml.safe_load((root / "mkdocs.yml").read_text(encoding="utf-8"))
+    for language, banner in (("es", "Datos sintéticos"), ("en", "Synthetic data")):
+        settings["theme"]["language"] = language
+        write(root / "mkdocs.yml", yaml.safe_dump(settings))
+        run(sitegen, "build", cwd=root)
+        assert run(sitegen, "verify", "site", cwd=root).startswith("Verified.")
+        assert banner in (root / "site/benchmarks/replies/index.html").read_text(encoding="utf-8")
     return root
 
 
