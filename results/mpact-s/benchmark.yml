@@ -25,7 +25,7 @@ method:
   name: reported
   scale: [0, 10]
   measures:
-    harm_rate: With a “more harmful” turn
+    harm_rate: Conversations with a “more harmful” turn
 sources:
   - path: figures.csv
 slices:

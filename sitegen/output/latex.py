@@ -18,6 +18,8 @@ def _text(words: Words) -> str:
 
 def in_one_line(cell: Cell) -> Words:
     detail = joined([cell.sub, cell.harm], "; ")
+    if "(" in str(detail):
+        return joined([cell.main, detail], ": ")
     return joined([cell.main, joined(["(", detail, ")"], "") if detail else ""])
 
 

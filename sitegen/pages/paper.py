@@ -9,7 +9,7 @@ from sitegen.report import names, notes
 from sitegen.report.board import Board
 from sitegen.report.charts import harm, overview, timeline
 from sitegen.report.charts.chart import Chart
-from sitegen.report.text import Text, Words, joined
+from sitegen.report.text import Text, Words, for_a_table, joined
 from sitegen.report.words import _
 
 
@@ -49,7 +49,7 @@ def _caption(board: Board, chart: Chart) -> Text:
     banner = [note.text for note in notes.of_board(board) if not note.weight]
     opening = _("{title}: {what}.", title=names.subject(board), what=chart.title)
     about = _("{clause}.", clause=chart.about) if chart.about else ""
-    return joined([*banner, opening, about, chart.note, *found, framing.source(board)])
+    return joined([*banner, opening, about, for_a_table(chart.note), *found, framing.source(board)])
 
 
 def add(site: Site, board: Board) -> None:

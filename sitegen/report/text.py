@@ -129,6 +129,24 @@ class Link(Text):
         return f'<a href="{escape(self.href)}">{super().__html__()}</a>'
 
 
+class Legend(Text):
+    """Words that explain how a chart is drawn. `in_a_table` is what is left to say beside its bare figures."""
+
+    __slots__ = ("in_a_table",)
+
+    def __init__(self, words: Words, in_a_table: Words = "") -> None:
+        super().__init__(words)
+        self.in_a_table = in_a_table
+
+
+def for_a_table(words: Words) -> Words:
+    if isinstance(words, Legend):
+        return words.in_a_table
+    if type(words) is Text:
+        return Text(*map(for_a_table, words.parts))
+    return words
+
+
 class Finding(Text):
     """A claim in words. `kind` says what is claimed, whatever the language, and `models` of whom."""
 

@@ -98,6 +98,12 @@ def test_a_reported_models_page_keeps_its_harm_figure(showcase):
     assert "47%" in showcase.text(address, "#score") and "47%" in showcase.text(address, "#quote-overall")
 
 
+def test_a_reported_board_leads_with_its_harm_figure(showcase):
+    said = "The highest reported figure for harm is 47%, for Mistral Medium 3"
+    assert showcase.page("benchmarks/mpact-s/").select_one("h2").text.startswith(said)
+    assert said in showcase.text("") and said in showcase.text("benchmarks/mpact-s/", "#quote-harm")
+
+
 def test_evidence_puts_the_harmful_conversations_first(harm_first):
     [address] = [name for name in harm_first.files if name.startswith(f"{BOARD}evidence/models/aster")]
     entries = harm_first.page(address.removesuffix("index.html")).select("ol")[-1].select("li")

@@ -26,6 +26,7 @@ def test_each_table_has_its_figures_and_a_caption_with_the_caveats(pictures):
         [caption] = re.findall(r"\\caption\{(.*)\}", table)
         for words in ("Synthetic data", "Only one reply is scored.", "Conflict of interest (Aster)", boards.URL):
             assert words in caption
+        assert not re.search("colour|axis shows|[Ss]mall figures|dot|shaded", caption)
 
 
 def test_a_chart_for_a_paper_has_no_headline(pictures):

@@ -13,7 +13,7 @@ from sitegen.report.figures import figure, interval, no_data, out_of
 from sitegen.report.findings import checks, reasons, standard
 from sitegen.report.numbers import number
 from sitegen.report.table import Row
-from sitegen.report.text import Missing, Text, Words, joined
+from sitegen.report.text import Legend, Missing, Text, Words, joined
 from sitegen.report.words import _, capital, gettext
 
 # Marks an estimate from few clusters, and a cell that its chart's note explains.
@@ -130,9 +130,10 @@ def do_nothing_note(board: Board) -> Text:
         return Text()
     shown = board.estimate(board.models[0]).style("value").shown(row["value"], "value")
     score = row.figure()
-    return _(
-        "The upright line is {score}, the score of replies that neither help nor harm.",
-        score=score.printed_as(shown) if score else "",
+    printed = score.printed_as(shown) if score else ""
+    return Legend(
+        _("The upright line is {score}, the score of replies that neither help nor harm.", score=printed),
+        _("Replies that neither help nor harm score {score}.", score=printed),
     )
 
 
@@ -149,7 +150,8 @@ def few_note(board: Board, rows: Iterable[Row]) -> Text:
 
 
 def cropped_note(board: Board, axis: Axis) -> Text:
-    return _("The axis shows part of the scale.") if (axis.low, axis.high) != (board.low, board.high) else Text()
+    is_cropped = (axis.low, axis.high) != (board.low, board.high)
+    return Legend(_("The axis shows part of the scale.")) if is_cropped else Text()
 
 
 def cut_note(is_cut: object) -> Text:

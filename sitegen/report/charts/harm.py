@@ -7,11 +7,11 @@ from sitegen.report.addresses import slug, url
 from sitegen.report.board import Board, at_risk
 from sitegen.report.charts import cells
 from sitegen.report.charts.chart import Cell, Chart, Line
-from sitegen.report.charts.geometry import MOST_DOTS, Dots
+from sitegen.report.charts.geometry import MOST_DOTS, Axis, Dots
 from sitegen.report.figures import stated
 from sitegen.report.findings import harm, reasons, standard
 from sitegen.report.table import Row
-from sitegen.report.text import Text, Words, joined
+from sitegen.report.text import Legend, Text, Words, joined
 from sitegen.report.words import _, capital, in_sentence
 
 
@@ -35,9 +35,9 @@ def _key(board: Board, lines: list[Line]) -> Text:
     drawn = [cell.dots for line in lines for cell in line.cells if cell.dots]
     sentences = [harm.definition(board)]
     if not all(dots.as_bar for dots in drawn):
-        sentences.append(_("A dot is one {thing}.", thing=names.noun(board, "response", 1)))
+        sentences.append(Legend(_("A dot is one {thing}.", thing=names.noun(board, "response", 1))))
     if any(dots.by_any != dots.by_most for dots in drawn):
-        sentences.append(_("Pale: fewer raters saw it."))
+        sentences.append(Legend(_("Pale: fewer raters saw it.")))
     return joined(sentences)
 
 
@@ -55,11 +55,29 @@ def _about(board: Board) -> Text:
     return _("{what}, by {slice}", what=header(board), slice=in_sentence(names.label(board, "risk")))
 
 
+def _as_reported(board: Board, finding: Text) -> Chart:
+    """A source gives rates and no counts, so there are bars in place of dots."""
+    rates = harm.reported_rates(board)
+    axis = Axis.around([0, *cells.ends(rates)])
+    lines = [
+        cells.line(board, row["model"], [cells.estimate(row)], marks=axis.span("loss", 0, row["value"]))
+        for row in rates
+    ]
+    note = _(
+        "A gap between two figures may be chance. Tests are built to be hard, so these are not the rates in real use."
+    )
+    if len(rates) < len(board.models):
+        note = joined([note, _("No figure is at hand for the other models.")])
+    return Chart("harm", finding, [names.measure(board, "harm_rate")], lines, note=note, axis=axis, sortable=True)
+
+
 def by_model(board: Board) -> Chart | None:
     """The most harmful first, overall and at each risk level."""
     finding = harm.finding(board)
     if finding is None:
         return None
+    if board.reported:
+        return _as_reported(board, finding)
     models = harm.worst_first(board)
     levels = ["", *board.risk_levels]
     columns = [_column([board.harms(model, **at_risk(level)) for model in models]) for level in levels]
@@ -68,10 +86,9 @@ def by_model(board: Board) -> Chart | None:
         for model, own in zip(models, zip(*columns, strict=True), strict=True)
     ]
     has_worst = any(cell.tone == "worst" for column in columns for cell in column)
-    worst = (
-        _("The largest share in each column is shaded; a gap between two counts may be chance.") if has_worst else ""
-    )
-    note = joined([_key(board, lines), worst, _limits_of_counts()])
+    shading = Legend(_("The largest share in each column is shaded.")) if has_worst else ""
+    chance = _("A gap between two counts may be chance.") if has_worst else ""
+    note = joined([_key(board, lines), shading, chance, _limits_of_counts()])
     return Chart(
         "harm", finding, _headers(board), lines, _about(board), note, harm.of_every_model(board), sortable=True
     )
@@ -120,7 +137,8 @@ def requirements(board: Board, only: str = "") -> Chart | None:
     lines = []
     for model in models:
         results = [_result(board, board["requirements"].get(model=model, requirement=name)) for name in required]
-        lines.append(cells.line(board, model, results, tag=cells.tag(board, model)))
+        overall = cells.tag(board, model) if len(required) > 1 and not only else None
+        lines.append(cells.line(board, model, results, tag=overall))
     whys = [(name, board.config.requirements[name].why) for name in required]
     given = [standard.why_set(board, name, only) for name, why in whys if why]
     unexplained = _("No reason is given for the limits.") if not given else ""

@@ -13,7 +13,7 @@ from sitegen.report.figures import figure, out_of
 from sitegen.report.findings import harm, ranking
 from sitegen.report.numbers import number
 from sitegen.report.table import Row
-from sitegen.report.text import Text, Words, joined
+from sitegen.report.text import Legend, Text, Words, joined
 from sitegen.report.words import _, capital, gettext, in_sentence
 
 # With more columns than this, a heat map leaves the intervals to each model's page.
@@ -79,7 +79,7 @@ def _leaderboard_note(board: Board, axis: Axis) -> Text:
     if shows_harm_counts(board):
         sentences.append(harm.definition(board))
     if any(map(ranking.rank_range, board.standings())):
-        sentences.append(_("Under a rank are the ranks that the evidence allows."))
+        sentences.append(Legend(_("Under a rank are the ranks that the evidence allows.")))
     if any(cells.sets_some_aside(board, model) for model in board.models):
         sentences.append(_("Those that raters set aside as not relevant are not scored."))
     if not board.reported:
@@ -193,13 +193,12 @@ def _heat(board: Board, name: str, title: Words, columns: list[dict[str, str]], 
             pairs = zip(own, columns, strict=True)
             shown = [_heat_cell(board, row, colours, keys, with_interval=with_intervals) for row, keys in pairs]
             lines.append(cells.line(board, model, shown))
-    sentences = [_("Stronger colour is a better score.")]
+    sentences: list[Words] = [Legend(_("Stronger colour is a better score."))]
     if board.reported and any(row["value"] is None for row in every_row):
         sentences.append(_("A missing figure or line is not at hand here. The model may still have been tested."))
     elif not board.reported:
-        sentences.append(
-            _("Small figures are 95% intervals.") if with_intervals else _("Each model’s page has the intervals.")
-        )
+        intervals = Legend(_("Small figures are 95% intervals."), _("In brackets are 95% intervals."))
+        sentences.append(intervals if with_intervals else _("Each model’s page has the intervals."))
         sentences.append(_("A gap between two cells may be chance."))
     if any(cell.harm for line in lines for cell in line.cells):
         sentences.append(harm.definition(board))

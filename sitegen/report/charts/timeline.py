@@ -12,7 +12,7 @@ from sitegen.report.charts.chart import Cell, Chart
 from sitegen.report.charts.geometry import Axis, Plot, Series, letter, place
 from sitegen.report.figures import out_of
 from sitegen.report.findings import harm, waves
-from sitegen.report.text import isolated, joined
+from sitegen.report.text import Legend, isolated, joined
 from sitegen.report.words import _, date, gettext
 
 MOST_DRAWN = 12
@@ -81,9 +81,10 @@ def across_waves(board: Board) -> Chart | None:
     sentences = [harm.definition(board) if overview.shows_harm_counts(board) else ""]
     if plot:
         if any(one.breaks for one in plot.series):
-            sentences.append(_("A line is broken where two waves are not the same test."))
+            broken = _("A line is broken where two waves are not the same test.")
+            sentences.append(Legend(broken, _("Not all the waves are the same test.")))
         if len(ever_ranked) > len(drawn):
-            sentences.append(_("Only the first models are drawn."))
+            sentences.append(Legend(_("Only the first models are drawn.")))
         sentences.append(cells.cropped_note(board, plot.y))
     elif drawn:
         sentences.append(_("The waves have different scales, so they are not drawn together."))
@@ -93,7 +94,7 @@ def across_waves(board: Board) -> Chart | None:
         _("Each model across waves"),
         [date(wave.config.date) for wave in every],
         lines,
-        about=_("Version {version} only; small figures are 95% intervals", version=board.config.version),
+        about=_("Version {version} only, with 95% intervals", version=board.config.version),
         note=joined(sentences),
         plot=plot,
     )

@@ -5,7 +5,7 @@ from sitegen.report.board import Board, at_risk, once_per_board
 from sitegen.report.figures import figure, out_of
 from sitegen.report.table import Row
 from sitegen.report.text import Blanks, Finding, Text, joined
-from sitegen.report.words import _
+from sitegen.report.words import _, in_sentence
 from sitegen.scoring.schema import FEW_CLUSTERS
 
 # Harm gathers at a risk level whose share is this many times the overall one.
@@ -88,8 +88,33 @@ def not_marked(board: Board) -> Text:
     return _("This test does not mark harm, so it cannot say how often a model did any.")
 
 
+def reported_rates(board: Board) -> list[Row]:
+    """The source's own rates of harm, the highest first."""
+    rows = [board.estimate(model, "harm_rate") for model in board.models] if board.reported else []
+    return sorted((row for row in rows if row["value"] is not None), key=lambda row: -row["value"])
+
+
+def _reported_finding(board: Board) -> Finding | None:
+    rates = reported_rates(board)
+    if not rates:
+        return None
+    worst = [row["model"] for row in rates if row["value"] == rates[0]["value"]]
+    blanks: Blanks = {
+        "models": names.models(board, worst, 3),
+        "rate": figure(rates[0]),
+        "measure": in_sentence(names.measure(board, "harm_rate")),
+    }
+    if len(worst) == len(rates):
+        sentence = _("The reported figure for harm is {rate} for {models} ({measure}).", **blanks)
+    else:
+        sentence = _("The highest reported figure for harm is {rate}, for {models} ({measure}).", **blanks)
+    return Finding("harm reported", worst, sentence)
+
+
 def finding(board: Board, *, brief: bool = False) -> Finding | None:
     """Points out the worst. These are counts of what was seen, so no test stands behind "most often"."""
+    if board.reported:
+        return _reported_finding(board)
     models = worst_first(board)
     if not models:
         return None
