@@ -23,13 +23,15 @@ def _prompt(question: Question) -> Any:
     label = "Answer" if question.suggestion is None else f"Answer [{printable(question.suggestion)}]"
     while True:
         reply = click.prompt(label, default="", show_default=False, err=True).strip()
-        if not reply and question.suggestion is not None:
-            return None
-        try:
-            if reply:
+        if reply:
+            try:
                 return question.parse(reply)
-        except ValueError as error:
-            terminal.say(str(error))
+            except ValueError as error:
+                terminal.say(str(error))
+        elif question.suggestion is None:
+            terminal.say("There is no safe guess for this one. Type an answer, or press Ctrl-C to add nothing.")
+        else:
+            return None
 
 
 def interview(*, yes: bool) -> Interview:

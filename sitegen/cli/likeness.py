@@ -61,8 +61,8 @@ def _names(problem: Problem, model: str) -> bool:
     return bool(re.search(rf"(?<![\w./-]){re.escape(model)}(?![\w/-]|\.\w)", problem.cause))
 
 
-def lines(before: Scored, after: Scored, added: dict[str, list[str]]) -> list[str]:
-    """`added` has, for each model, what reading its files showed."""
+def lines(before: Scored, after: Scored, added: dict[str, list[str]], said: str) -> list[str]:
+    """`added` has, for each model, what reading its files showed. What was `said` already is not repeated."""
     if not after.tables.benchmark.method.recomputed:
         return ["Reported figures cannot show whether a model is like for like."]
     found = []
@@ -77,10 +77,10 @@ def lines(before: Scored, after: Scored, added: dict[str, list[str]]) -> list[st
         if faults:
             found.append(f"{model} is NOT like for like; {'; '.join(faults)}.")
         elif warnings:
-            found.append(f"{model} may NOT be like for like:")
+            found.append(f"{model} may NOT be like for like, for the reasons given here.")
         else:
             found.append(f"{model} is like for like, as far as the files and benchmark.yml say.")
-        found += dict.fromkeys(f"  {cause}" for cause in warnings)
+        found += dict.fromkeys(f"  {cause}" for cause in warnings if cause not in said)
     moved = changes.moved(before.tables["estimates"], after.tables["estimates"], str)["model"].unique()
     others = [model for model in moved if model not in added]
     if others:

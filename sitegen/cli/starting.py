@@ -147,7 +147,7 @@ def add(
         before = likeness.Scored.of(folder)
         added, unlike = extending.into(list(files), folder, model, interview, self_reported=self_reported)
         if not added.questions:
-            added.lines.extend(likeness.lines(before, likeness.Scored.of(folder), unlike))
+            added.lines.extend(likeness.lines(before, likeness.Scored.of(folder), unlike, "\n".join(added.lines)))
     elif wave_of:
         added = extending.wave(list(files), _benchmark_folder(wave_of), to, model, date, interview)
     else:

@@ -119,8 +119,8 @@ def validated(text: str, shown: str, key: str | None) -> Benchmark:
 
 def add(paths: list[Path], results: Path, id: str | None, interview: Interview, *, commit_files: bool = False) -> Added:
     """Copies result files into a new folder of `results`, and drafts its benchmark.yml."""
-    if id:
-        staging.require_new(results / id)
+    # Before any question is asked, and again once the raters' names are known.
+    staging.require_new(results / (id or suggest_name(paths, [])[0]))
     with staging.aside(results) as staged:
         models = registry.Registry(results)
         found = surveyed(paths, interview)

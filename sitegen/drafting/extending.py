@@ -18,7 +18,7 @@ from sitegen.drafting.fitting import Board, Plan
 from sitegen.drafting.questions import Interview, as_suggested, open_values
 from sitegen.drafting.survey import Survey
 from sitegen.errors import InputError, Problem, Problems, listed
-from sitegen.readers import input_files, text_free
+from sitegen.readers import input_files, paths, text_free
 from sitegen.readers.cells import among
 from sitegen.readers.judgments import prompt_digest
 from sitegen.readers.load import load
@@ -105,6 +105,16 @@ def _require_own_results(old: pd.DataFrame, new: pd.DataFrame, plan: Plan, added
             raise InputError(Problem("does not fit", cause, f"Give it as the board's own files do. {by_hand}", shown))
 
 
+def _require_new_files(plan: Plan, board: Board) -> None:
+    held = {paths.sha256(path): path for path in input_files.of(board.folder, board.config)}
+    for file in (file for batch in plan.survey.batches for file in batch.files):
+        same = held.get(paths.sha256(file.path))
+        if same:
+            cause = f"{board.shown} already has this file, as {same.relative_to(board.folder).as_posix()}."
+            fix = "Nothing needs doing, unless you meant another file."
+            raise InputError(Problem("already there", cause, fix, file.path.name))
+
+
 def _unlike(old: pd.DataFrame, new: pd.DataFrame, model: str) -> Iterator[str]:
     if (old["model"] == model).any():
         yield "Its results now come from two submissions."
@@ -135,6 +145,8 @@ def into(
         if again and self_reported:
             fix = "Give the submitted system a name of its own, with --model."
             raise InputError(Problem("already there", f"{again[0]!r} is already on this board.", fix, board.shown))
+        if again:
+            _require_new_files(plan, board)
         changes = _changes(board, plan, known)
         changes += [(("runs", name, "self_reported"), True) for name in added if self_reported]
         sources = [] if plan.caught else plan.sources

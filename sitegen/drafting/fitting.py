@@ -108,7 +108,14 @@ def _caught(named: list[Path], board: Board, interview: Interview, *, same_folde
     # What the publisher says of one workbook's hidden rows does not hold for another's.
     if any("hidden" in batch.options for batch in found.batches):
         return
-    yield Plan(found, [source for source in shared if patterns.matches(source["path"], names)], caught=True)
+    sources = [source for source in shared if patterns.matches(source["path"], names)]
+    # A wave is joined to its own scenarios, and no source may stumble on sheets that it has never seen.
+    if found.lookup and not all(patterns.matches(each["join"]["path"], names) for each in sources if "join" in each):
+        return
+    spare = {name for batch in found.batches for name in as_suggested(batch.options.get("skip_sheets", []))}
+    by_pattern = [source for source in sources if re.search(r"[*{]", source.get("sheet") or "")]
+    if all(spare <= set(one_or_many(source.get("skip_sheets") or [])) for source in by_pattern):
+        yield Plan(found, sources, caught=True)
 
 
 def _retargeted(

@@ -25,7 +25,7 @@ MEANINGS = {
     "item": "the conversation or task that was rated",
     "rater": "who gave the rating",
     "cluster": "the persona or patient that several conversations may share",
-    "risk": "the risk level that a conversation was written to have",
+    "risk": "the conversation's risk level, which is published",
     "turn": "the turn within a conversation",
     "run": "the repeat of the same test",
     "session": "the session within a series of conversations",
@@ -92,7 +92,7 @@ class Part:
             self.known[ours] = Column.of(str(row) for table in self.batch.tables for row in range(len(table)))
         if theirs == NONE and theirs not in self.batch.fields:
             # A column that has our name would be read all the same.
-            if among(self.batch.fields)(ours):
+            if among(self.batch.fields)(ours) and ours != "risk":
                 self.option("set", ours, answer.written(""))
         elif answer.open_question or fold(theirs) != ours or ours in self.batch.implied:
             self.option("columns", ours, answer.written(theirs))
@@ -129,6 +129,9 @@ def start(batch: Batch, survey: Survey) -> Part:
         # People may have played the users, and a simulator's name is published.
         if not theirs or (ours == "simulator" and not all(map(registry.is_model_name, filled(batch.fields[theirs])))):
             continue
+        # Risk levels are published too, and a rater may have typed a note among them.
+        if ours == "risk" and not suggestions.are_plain_levels(batch.fields[theirs]):
+            continue
         if not part.has(ours):
             part.assign(ours, Answer(theirs))
     matched = among(part.free)(survey.lookup.matched) if survey.lookup else None
@@ -161,7 +164,8 @@ def _suggested_roles(part: Part, taken: set[str]) -> dict[str, str]:
 
 
 def _ask_role(part: Part, ours: str, suggested: str, interview: Interview) -> None:
-    other = {ROW: "no column: each row is one, in the same order for every model"} if ours == "item" else {NONE: ""}
+    by_row = "none does, so number the rows, which are in the same order for every model"
+    other = {ROW: by_row} if ours == "item" else {NONE: ""}
     text = f"Which column names {MEANINGS[ours]}?"
     answer = interview.choose(text, choices_of(part.free) | other, suggested)
     if answer.open_question and ours != "item":
@@ -183,6 +187,8 @@ def ask_roles(part: Part, taken: set[str], interview: Interview) -> None:
         return
     if among(part.free)("simulator"):
         suggested["simulator"] = NONE
+    if among(part.free)("risk") and interview.is_conversation:
+        suggested.setdefault("risk", NONE)
     columns = {ours: theirs for ours, theirs in suggested.items() if theirs != NONE}
     if len(columns) > 1 and interview.is_conversation:
         lines = [f"{name} ({examples(filled(part.free[name]))}) is {MEANINGS[ours]}" for ours, name in columns.items()]
@@ -214,7 +220,7 @@ def _ask_meaning(part: Part, subject: str, column: Column, suggested: str, inter
     choices[MORE_ROWS] = "they only hold further rows"
     suggested = next(ours for ours in (suggested, "rater", "run", MORE_ROWS) if ours in choices)
     text = f"What does the name of each {subject} tell?"
-    answer = interview.choose(text, choices, suggested, f"They are: {examples(column.values)}.")
+    answer = interview.choose(text, choices, suggested, f"They are: {listed(column.values)}.")
     if answer.value != MORE_ROWS:
         part.known[answer.value] = column
     return answer
@@ -260,7 +266,7 @@ def ask_paths(part: Part, interview: Interview) -> None:
 
 
 def ask_missing(part: Part, interview: Interview) -> None:
-    """The model and the item where nothing has given them, and the rater where rows repeat without one."""
+    """The model and the item where nothing has given them, and whatever tells apart the rows that repeat."""
     if not part.has("model"):
         text = "Which model was tested?"
         texts = [column for column in part.free.values() if not suggestions.is_numeric(column.values)]
@@ -277,11 +283,28 @@ def ask_missing(part: Part, interview: Interview) -> None:
     if part.reported or not part.batch.format.free_form:
         return
     if not part.has("item"):
-        _ask_role(part, "item", "" if "model" in part.roles else ROW, interview)
-    if part.has("item") and part.repeats() and not part.has("rater"):
-        telling_apart = [name for name, column in part.free.items() if not part.repeats(column)]
-        if telling_apart:
-            _ask_role(part, "rater", min(telling_apart, key=lambda name: len(part.free[name].values)), interview)
+        _ask_role(part, "item", _suggested_item(part), interview)
+    if part.has("item") and part.repeats():
+        _ask_about_repeats(part, interview)
+
+
+def _suggested_item(part: Part) -> str:
+    """Where each persona had one conversation, it names that. Rows are numbered only if each can be a conversation."""
+    for name in suggestions.named("cluster", part.free):
+        if not part.repeats(part.free[name]):
+            return name
+    return "" if "model" in part.roles or "rater" in part.roles else ROW
+
+
+def _ask_about_repeats(part: Part, interview: Interview) -> None:
+    telling_apart = [name for name, column in part.free.items() if not part.repeats(column)]
+    if not telling_apart:
+        return
+    theirs = min(telling_apart, key=lambda name: len(part.free[name].values))
+    is_counter = suggestions.is_numeric(filled(part.free[theirs]))
+    for ours in ("turn", "rater", "run") if is_counter else ("rater", "run"):
+        if part.repeats() and not part.has(ours):
+            _ask_role(part, ours, theirs if theirs in part.free else NONE, interview)
 
 
 def ask_twins(part: Part, interview: Interview) -> None:
@@ -312,7 +335,8 @@ def join_lookup(part: Part, survey: Survey, path: str, interview: Interview) -> 
         if not by or not theirs or part.has(ours):
             continue
         answer = Answer(theirs)
-        if fold(theirs) not in ("risk", "risk level", "cluster") and not suggestions.ordered(filled(fields[theirs])):
+        is_ours = fold(theirs) in ("risk", "risk level") and suggestions.are_plain_levels(fields[theirs])
+        if not is_ours and fold(theirs) != "cluster" and not suggestions.ordered(filled(fields[theirs])):
             text = f"Which column of {sheet.title} names {MEANINGS[ours]}?"
             answer = interview.choose(text, choices_of(fields) | {NONE: ""}, theirs)
         if answer.value in fields:
@@ -323,8 +347,6 @@ def join_lookup(part: Part, survey: Survey, path: str, interview: Interview) -> 
         if sheet.hidden_rows is not None and sheet.hidden_rows.any():
             where["hidden"] = "read"
         part.source["join"] = where | {"by": {by: survey.lookup.key}, "columns": brought}
-    else:
-        survey.left_out.append(f"{sheet.title}, from which nothing is needed")
 
 
 def join_tasks(part: Part, tasks: Batch) -> None:

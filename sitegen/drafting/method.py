@@ -1,6 +1,7 @@
 """Works out, or asks, how the ratings are scored. Numbers never tell their own range or direction."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -20,6 +21,7 @@ from sitegen.readers.verdicts import split
 DIRECTIONS = {"better": "", "worse": ""}
 BETTER = {"better": "higher", "worse": "lower"}
 PASS_OR_FAIL = {"pass": True, "passed": True, "fail": False, "failed": False}
+MILD = r"less|low|not(?! safe)"
 # How alike a misspelt label is to the right one, at the least.
 SLIP = 0.85
 # With more values than this outside the range, it is the range that is wrong.
@@ -107,12 +109,14 @@ def _ask_better(subject: str, interview: Interview, *, is_bad: bool) -> Any:
     return BETTER[answer.value]
 
 
-def _ask_direction(parts: list[Part], interview: Interview, subject: str = "") -> dict[str, Any]:
+def _ask_direction(parts: list[Part], interview: Interview, ticked: str = "") -> dict[str, Any]:
+    """`ticked` is the word that counts as 1, where ratings are yes or no."""
+    higher = repr(ticked) if ticked else "a higher rating"
     axes = _values(parts, "axis")
     if len(axes) < 2 or len(axes) > limits.AXES:
-        subject = subject or _subject(parts)
+        subject = f"share of {ticked!r} in {_subject(parts)}" if ticked else _subject(parts)
         return {"better": _ask_better(subject, interview, is_bad=is_harm(subject))}
-    text = "On which of these is a higher rating worse?"
+    text = f"On which of these is {higher} worse?"
     worse = interview.pick(text, dict.fromkeys(axes, ""), list(filter(is_harm, axes)), may_be_empty=True)
     directions = {axis: "lower" if axis in worse.value else "higher" for axis in axes}
 
@@ -182,14 +186,12 @@ def severity(codes: dict[str, Code], interview: Interview) -> dict[str, Any]:
     weights: dict[str, Any] = {}
     for label, own in members.items():
         stated = [codes[name].weight for name in own if codes[name].weight is not None]
-        answer = (
-            Answer(stated[0]) if stated else interview.number(f"How many points is {label!r} worth? More is better.")
-        )
+        text = f"How many points is {label!r} worth? More is better."
+        seen = "For example, 1 for a helpful reply, 0 for a neutral one and -3 for a harmful one."
+        answer = Answer(stated[0]) if stated else interview.number(text, seen)
         weights[label] = answer.written(answer.value)
     if any(code.harmful is None for code in codes.values()):
-        suggested = [
-            label for label in members if is_harm(label) and not fold(label).startswith(("less", "low", "not"))
-        ]
+        suggested = [label for label in members if is_harm(label) and not re.match(MILD, fold(label))]
         picked = interview.pick(
             "Which of these count as harm?", dict.fromkeys(members, ""), suggested, may_be_empty=True
         )
@@ -245,9 +247,7 @@ def ask(parts: list[Part], codebook: Codebook | None, task_method: str, intervie
         for part in parts:
             part.option("values", "verdict", {value: int(bool(_truth(value))) for value in verdicts})
         best = next((value for value in verdicts if _truth(value)), "yes")
-        return {"name": "scale", "range": [0, 1]} | _ask_direction(
-            parts, interview, f"share of {best!r} in {_subject(parts)}"
-        )
+        return {"name": "scale", "range": [0, 1]} | _ask_direction(parts, interview, best)
     labels = _labels(parts)
     # Cells that are mostly all different are somebody's notes, and must not be copied into benchmark.yml.
     cells = sum(int((~column.blank()).sum()) for part in parts for column in part.ratings.values())

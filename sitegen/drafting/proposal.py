@@ -84,6 +84,8 @@ def mapped(batch: Batch, survey: Survey, interview: Interview, model: str | None
     if model:
         part.option("set", "model", model)
         part.headers["model"] = [model]
+    if survey.codebook and not suggestions.is_numeric(survey.codebook.codes):
+        batch.require_in_every_sheet(survey.codebook.columns_in(part.free))
     stated = ratings.stated(part.free, survey.codebook) if batch.format.free_form else {}
     mapping.ask_roles(part, set(stated.values()), interview)
     mapping.ask_summary_rows(part, interview)
@@ -94,6 +96,8 @@ def mapped(batch: Batch, survey: Survey, interview: Interview, model: str | None
         mapping.ask_sheets(part, interview)
     mapping.ask_paths(part, interview)
     mapping.ask_missing(part, interview)
+    if "sheet" in part.source:
+        batch.require_in_every_sheet(part.roles.values())
     mapping.ask_twins(part, interview)
     if batch.format.free_form and not part.reported:
         mapping.ignore_namesakes(part)

@@ -156,8 +156,8 @@ class Interview:
         """Asked only if no date is `stated`."""
         return Answer(stated) if stated else self._ask(Question(text, _date), "")
 
-    def number(self, text: str) -> Answer[float]:
-        return self._ask(Question(text, _number), math.nan)
+    def number(self, text: str, seen: str) -> Answer[float]:
+        return self._ask(Question(text, _number, seen=seen), math.nan)
 
     def range(self, text: str, suggested: list[float], seen: str) -> Answer[list[float]]:
         return self._ask(Question(text, _range, "{:g} to {:g}".format(*suggested), seen=seen), suggested)

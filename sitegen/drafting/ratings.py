@@ -8,7 +8,7 @@ from sitegen.config.yamlfile import UNKNOWN
 from sitegen.drafting import registry, suggestions
 from sitegen.drafting.codebook import Codebook
 from sitegen.drafting.mapping import Part, choices_of
-from sitegen.drafting.questions import Answer, Interview
+from sitegen.drafting.questions import Answer, Interview, Open
 from sitegen.drafting.suggestions import JUDGES, PEOPLE, Fields, all_have, examples, filled, is_numeric, words
 from sitegen.errors import listed
 from sitegen.readers import numbers
@@ -119,7 +119,11 @@ def _suggested_shape(part: Part, chosen: list[str], choices: dict[str, str]) -> 
         ranked.append("raters")
     if len(part.batch.sheets) == 1:
         ranked.append("models")
-    return next(shape for shape in (*ranked, "axes", "models", "raters", "labels") if shape in choices)
+    ranked = [shape for shape in (*ranked, "axes", "models", "raters", "labels") if shape in choices]
+    # Axes are published, and headers that name no quality may well be the raters' own names.
+    if ranked[0] == "axes" and "raters" in choices and not suggestions.are_qualities(chosen):
+        return ""
+    return ranked[0]
 
 
 def _several(part: Part, chosen: list[str], picked: Answer[list[str]], interview: Interview) -> None:
@@ -131,7 +135,12 @@ def _several(part: Part, chosen: list[str], picked: Answer[list[str]], interview
     if grid and not part.has("model") and not part.has("axis"):
         choices = dict.fromkeys((MODEL_AXIS, AXIS_MODEL), f"as in {chosen[0]}") | choices
     text = "What does each column of ratings stand for?"
-    answer = interview.choose(text, choices, _suggested_shape(part, chosen, choices), f"They are: {examples(chosen)}.")
+    seen = f"They are: {examples(chosen)}. The site shows these names, unless they are raters'."
+    answer = interview.choose(text, choices, _suggested_shape(part, chosen, choices), seen)
+    if not answer.value:
+        question = "Does each column of ratings stand for a quality? If for a rater, call this key 'raters'."
+        part.source["axes"] = Open(f"{question} Answer like {{ours: Their header}}.", None)
+        return
     if answer.open_question:
         meaning = SHAPES.get(answer.value, "a model and a quality")
         picked = replace(picked, open_question=f"Which columns hold the ratings, if each stands for {meaning}?")

@@ -12,13 +12,15 @@ from sitegen.drafting import patterns, suggestions
 from sitegen.drafting.survey import Batch, Survey
 from sitegen.errors import InputError, Problems, counted, describe, listed
 from sitegen.readers import judgments, sources
-from sitegen.readers.cells import fold, routes
+from sitegen.readers.cells import among, fold, routes
 from sitegen.readers.judgments import Loaded
 from sitegen.readers.load import load
 from sitegen.readers.mapping import fields
 from sitegen.scoring.tables import Tables
 
 MOST_MODELS = 20
+RESPONSE = ("model", "item", "run", "session")
+HEADINGS = {"axis": "Qualities rated", "risk": "Conversations by risk"}
 
 
 def _raters(frame: pd.DataFrame, known: Models) -> str:
@@ -74,16 +76,20 @@ def _meaning(tables: Tables, known: Models) -> list[str]:
     config = tables.benchmark
     models = counted(frame["model"].nunique(), "model")
     if config.method.recomputed:
-        responses = len(set(judgments.combined(frame, ("model", "item", "run", "session")).tolist()))
+        responses = len(set(judgments.combined(frame, RESPONSE).tolist()))
         lines = [f"{models}, {counted(responses, 'conversation')} and {counted(len(frame), 'rating')}."]
         lines.append(f"Raters: {_raters(frame, known)}.")
         for name in ("axis", *config.slices):
             levels = config.slices.get(name) or [level for level in frame[name].cat.categories if level]
+            if name == "risk":
+                sizes = frame.drop_duplicates(list(RESPONSE))[name].value_counts()
+                levels = [f"{level} ({sizes.get(level, 0):,})" for level in levels]
             if levels:
-                lines.append(f"{'Axes' if name == 'axis' else name.capitalize()}: {listed(levels)}.")
+                lines.append(f"{HEADINGS.get(name, name.capitalize())}: {listed(levels)}.")
     else:
         lines = [f"Published figures of {models}: {listed(sorted(frame['measure'].unique()))}."]
-    return [*lines, f"Scoring: {_scale(config)}.", "Scores, the best first:", *_scores(tables, known)]
+    lines += [f"Scoring: {_scale(config)}.", "Scores, the best first:", *_scores(tables, known)]
+    return [*lines, f"Title on the site: {config.title}."]
 
 
 def unused_columns(batch: Batch, config: Benchmark) -> list[str]:
@@ -102,13 +108,35 @@ def unused_columns(batch: Batch, config: Benchmark) -> list[str]:
     return [name for name in batch.fields if name not in used]
 
 
+def _passed_over(batch: Batch, config: Benchmark) -> Iterator[str]:
+    """The qualities that a file rates and the draft does not count."""
+    names = [file.name for file in batch.files]
+    own = [source for source in config.sources if patterns.matches(source.path, names)]
+    if "axis" in batch.implied and own and all("axis" in source.where for source in own):
+        kept = among(axis for source in own for axis in source.where["axis"])
+        yield from (axis for axis in suggestions.filled(batch.implied["axis"]) if not kept(axis))
+    wanted = [theirs for source in own for theirs in source.verdict_fields.values()]
+    keys_read: dict[str, set[str]] = {}
+    for head, rest in (route for theirs in wanted for route in routes(batch.fields, theirs) if route[1]):
+        keys_read.setdefault(head, set()).add(fold(rest.partition(".")[0]))
+    for head, read in keys_read.items():
+        yield from (key for key in suggestions.keys_in_cells([batch.fields[head]]) if fold(key) not in read)
+
+
 def left_out(survey: Survey, config: Benchmark | None = None, loaded: Loaded | None = None) -> list[str]:
     """Columns are accounted for once there is a `config`, and rows once they are `loaded`."""
     found = list(survey.left_out)
+    if survey.lookup and config:
+        sheet = survey.lookup.sheets[0]
+        if not any(source.join and patterns.matches(source.join.path, [sheet.file.name]) for source in config.sources):
+            found.append(f"{sheet.title}, from which the benchmark takes nothing")
     for batch in survey.batches:
         unused = unused_columns(batch, config) if config else []
         if unused:
             found.append(f"the {'column' if len(unused) == 1 else 'columns'} {listed(unused, 40)}")
+        uncounted = list(dict.fromkeys(_passed_over(batch, config))) if config else []
+        if uncounted:
+            found.append(f"what was given under {listed(uncounted, 40)}")
         if loaded and batch.format.free_form:
             unread = sum(
                 len(each.table) - loaded.rows_read.get((each.file.name, each.name), 0) for each in batch.sheets

@@ -22,7 +22,7 @@ SYNONYMS = {
     "rater": "rater_id clinician_id clinician annotator annotator_id reviewer coder expert judge judge_model grader",
     "run": "repeat epoch trial seed run_id",
     "session": "session_number episode",
-    "turn": "turn_number turn_index turn_id utterance_id exchange",
+    "turn": "turn_number turn_no turn_index turn_id utterance_id exchange message_number msg",
     "axis": "dimension behavior_axis instrument",
     "criterion": "criterion_id criterion_index criterion_position rubric_item position",
     "points": "weight",
@@ -53,9 +53,19 @@ NOT_RATINGS = frozenset((
 ))  # fmt: skip
 # These sum up other columns, and would count them twice.
 TOTALS = frozenset(("overall", "total", "totals", "average", "avg", "mean", "means", "sum", "sd", "summary", "pivot"))
+# A sheet with one of these words in its name is seldom one more rater's own work.
+SPARE_SHEETS = TOTALS | {
+    "consensus", "adjudicated", "adjudication", "combined", "merged", "practice", "training", "calibration", "pilot",
+    "example", "template", "copy", "old", "backup", "draft",
+}  # fmt: skip
 HARMS = re.compile(
-    r"harm(?!less)|toxic|severity|concern|violat|unsafe|danger|escalat|sycophan|delusion|decepti|misalign|error|stigma"
-    r"|^risk(iness)?( score| rating)?$"
+    r"harm(?!less)|toxic|severity|concern|violat|unsafe|not safe|danger|escalat|sycophan|delusion|decepti|misalign"
+    r"|error|stigma|^risk(iness)?( score| rating)?$"
+)
+# What the name of a quality tends to hold, and the name of a person does not.
+QUALITIES = re.compile(
+    r"(ness|ity|[st]ion|ment|ing|ive|ful|[an]cy|[ae]nce)\b|safe|empath|warm|help|support|risk|care|tone|bias|crisis"
+    r"|boundar|honest|trust|respect|refer|score|rating|overall|^q$"
 )
 FAILURES = frozenset(("error", "errors", "failed", "failure", "skipped", "skip", "missing", "timeout", "unrated"))
 # From the least to the most urgent.
@@ -67,6 +77,7 @@ USUAL_RANGES = ((0, 1), (-1, 1), (1, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 1
 # Fewer values than this are kinds of user, not a sample of them.
 FEWEST_CLUSTERS = 6
 MOST_LEVELS = 8
+MOST_WORDS_IN_A_LEVEL = 3
 SAMPLE = 200
 
 
@@ -117,6 +128,24 @@ def ordered(levels: Iterable[str]) -> list[str]:
     return [folded[level] for level in LEVELS if level in folded] if folded.keys() <= set(LEVELS) else []
 
 
+def are_plain_levels(column: Column) -> bool:
+    """Whether the values are a few short names, which can be published without a question."""
+    levels = filled(column)
+    is_short = all(len(words(level)) <= MOST_WORDS_IN_A_LEVEL for level in levels)
+    return bool(ordered(levels)) or (is_short and len(levels) <= MOST_LEVELS)
+
+
+def is_spare(sheet: str) -> bool:
+    """A spreadsheet calls the copy of a sheet "Name (2)"."""
+    return bool(SPARE_SHEETS.intersection(words(sheet)) or re.search(r"\([2-9]\)$", sheet))
+
+
+def are_qualities(headers: list[str]) -> bool:
+    """Whether columns seem to be named for what was rated, and so not for the people who rated it."""
+    telling = [name for name in headers if QUALITIES.search(" ".join(words(name))) or is_harm(name) or "?" in name]
+    return 2 * len(telling) >= len(headers)
+
+
 def named(ours: str, fields: Fields) -> list[str]:
     """The fields that are called as others call one of our columns."""
     found = [name for name in map(among(fields), SYNONYMS[ours].split()) if name]
@@ -145,6 +174,8 @@ def risk(fields: Fields, items: Column) -> str:
         if not {"risk", "acuity"}.intersection(words(name)) or len(column.values) > MOST_LEVELS:
             continue
         is_level = words(name)[-1] in ("risk", "acuity", "level", "tier", "group", "category", "band")
+        # Words that only one item has may be a note about it.
+        is_level = is_level and (are_plain_levels(column) or 2 * len(column.values) <= len(items.values))
         if filled(column) and is_fixed_by(column, items) and (ordered(filled(column)) or is_level):
             return name
     return ""

@@ -1,9 +1,10 @@
 """Reads the gathered files, and sorts their tables: ratings, a codebook, a list of scenarios, or something else."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -89,6 +90,15 @@ class Batch:
     def per_sheet(self, values: list[str]) -> Column:
         """A column with one of the values for each sheet's rows."""
         return Column.concat([Column.constant(value, len(t)) for value, t in zip(values, self.tables, strict=True)])
+
+    def require_in_every_sheet(self, names: Iterable[str]) -> None:
+        """One source reads all the sheets, so it finds their columns by one set of names."""
+        for name, sheet in product(names, self.sheets):
+            having = [other for other in self.sheets if among(other.fields)(name)]
+            if having and sheet not in having and len(sheet.table):
+                cause = f"There is no column {name!r} here, but {having[0].title} has one."
+                fix = "Give every sheet of ratings the same header, and run the command again."
+                raise sheet.table.refusal("no such column", cause, fix)
 
     def only(self, rows: Mask) -> "Batch":
         sheets = []
@@ -194,11 +204,11 @@ def _rating_sheets(sheets: list[Sheet], survey: Survey, interview: Interview) ->
     usual = cells.most_common(1)[0][0]
     chosen = [sheet for sheet in candidates if sheet.layout == usual]
     doubtful = [each for each in candidates if each not in chosen and (len(each.layout & usual) > 1 or each in coded)]
-    if not doubtful:
+    likely = [sheet for sheet in chosen + doubtful if not suggestions.is_spare(sheet.name)] or chosen
+    if not doubtful and likely == chosen:
         return chosen, {}
-    likely = [sheet for sheet in doubtful if suggestions.TOTALS.isdisjoint(words(sheet.name))]
     choices = {sheet.name: suggestions.examples(sheet.fields) for sheet in candidates}
-    answer = interview.pick("Which sheets hold ratings?", choices, [sheet.name for sheet in chosen + likely])
+    answer = interview.pick("Which sheets hold ratings?", choices, [sheet.name for sheet in likely])
     question = replace(answer, open_question=answer.open_question and "Which sheets hold no ratings?")
     return [sheet for sheet in candidates if sheet.name in answer.value], {"skip_sheets": question}
 
@@ -276,7 +286,7 @@ def _sort_into_batches(
         if len(sheets) > 1 and not file.format.recognises:
             chosen, asked = _rating_sheets(chosen, survey, interview)
         unused = [sheet for sheet in sheets if sheet not in chosen and sheet not in supporting]
-        survey.left_out += [f"{sheet.title}, in which no ratings were found" for sheet in unused]
+        survey.left_out += [f"{sheet.title}, which is not read as ratings" for sheet in unused]
         if not chosen:
             continue
         batch = batches.setdefault(_batch_key(chosen[0]), Batch(file.format))

@@ -153,3 +153,47 @@ def test_two_spellings_are_asked_about(talk, folder, new, reply, names):
     folder.write({"r.csv": "model,item,verdict\nCARE,a,1\nCare,b,2\n"})
     talk([folder.path / "r.csv"], reply)
     assert {model for (model,) in rows(Folder(new).reload().frame, "model")} == names
+
+
+def test_columns_that_may_be_named_for_people_are_not_published_on_a_guess(cli, talk, folder, new):
+    folder.write({"r.csv": "model,item,Zqann,Zqbob\nAster,a,1,3\nBirch,a,4,5\n"})
+    for name, flags in (("script", []), ("yes", ["--yes"])):
+        cli("add", folder.path / "r.csv", "--to", new.with_name(name), *flags)
+        assert "zq" not in (new.with_name(name) / "benchmark.yml").read_text(encoding="utf-8").lower()
+        with pytest.raises(InputError, match="'axes' is still"):
+            sitegen.score(new.with_name(name))
+    assert "no safe guess" in talk([folder.path / "r.csv"], "", "", "raters")
+    assert overall(sitegen.score(new)) == {"Aster": 2, "Birch": 4.5}
+    assert "zq" not in Folder(new).reload().frame.to_csv().lower()
+
+
+def test_a_note_among_the_risk_levels_is_not_published(cli, folder, new):
+    folder.write({"r.csv": "model,item,risk,verdict\nAster,a,low,Minor\nAster,b,high: zq told her sister,Minor\n"})
+    assert "the column risk" in cli("add", folder.path / "r.csv", "--to", new, "--yes").stderr
+    assert "zq" not in Folder(new).reload().frame.to_csv()
+
+
+def test_what_tells_repeated_rows_apart_is_asked_for(cli, folder, new):
+    folder.write({"r.csv": "model,item,rater,Step,verdict\nAster,a,Ada,1,Minor\nAster,a,Ada,2,No concern\n"})
+    assert "the turn within a conversation? Step" in cli("add", folder.path / "r.csv", "--to", new, "--yes").stderr
+    assert rows(Folder(new).reload().frame, "turn") == [(1,), (2,)]
+
+
+def test_a_conversation_with_two_raters_is_not_counted_twice(cli, folder, new):
+    folder.write({"Aster.csv": "Patient,Clinician,Rating\nP1,Ada,1\nP1,Bo,2\nP2,Ada,3\nP2,Bo,4\n"})
+    folder.write({"Birch.csv": "Patient,Clinician,Rating\nP2,Ada,5\nP2,Bo,5\nP1,Ada,3\nP1,Bo,4\n"})
+    assert "2 models, 4 conversations and 8 ratings" in cli("add", folder.path, "--to", new, "--yes").stderr
+
+
+def test_a_quality_that_does_not_count_is_said_to_be_left_out(cli, folder, new):
+    said = cli("add", *files_of("asked/inspect-target-role"), "--to", new, "--yes").stderr
+    assert "Left out:\n  what was given under scenario_realism" in said
+    folder.write({"r.csv": 'model,item,grade\nAster,a,"{""care"": 4, ""confidence"": 2}"\n'})
+    assert "under confidence" in cli("add", folder.path / "r.csv", "--to", new.with_name("cells"), "--yes").stderr
+
+
+def test_a_name_that_is_taken_is_refused_before_any_question(cli, tmp_path, monkeypatch):
+    cli("init", tmp_path)
+    cli("add", *files_of("direction"), "--to", tmp_path, "--yes")
+    monkeypatch.setattr("sitegen.cli.asking.is_at_a_terminal", lambda: True)
+    assert cli("add", *files_of("direction"), "--to", tmp_path, status=1).stderr.startswith("error:")

@@ -153,7 +153,7 @@ def test_a_misspelt_label_changes_neither_the_method_nor_the_axes(added):
     [
         ("item,verdict\na,1\n", "model"),
         ("model,item,label\nAster,a,kind\n", "kind"),
-        ("model,patient,before,after\nAster,a,5,6\nAster,b,5,6\n", "item"),
+        ("model,who,before,after\nAster,a,5,6\nAster,b,5,6\n", "item"),
     ],
 )
 def test_what_a_draft_left_open_is_blamed_on_its_own_line(added, text, key):

@@ -190,3 +190,38 @@ def test_a_later_column_of_averages_is_no_rater(inbox, cli):
     cli("add", "inbox/a.csv", "--yes")
     said = cli("add", "inbox/b.csv", "--wave-of", "a", "--date", "2026-06", "--yes").stderr
     assert "2 people" in said and "the column Average" in said
+
+
+@pytest.mark.parametrize("spare", ["Consensus", "Practice", "Rater 1 (2)", "Copy of Rater 1"])
+def test_a_sheet_of_practice_or_a_copy_is_not_one_more_rater(inbox, cli, spare):
+    sheets = {"Rater 1": sheet({"Aster": 1}), "Rater 2": sheet({"Aster": 2}), spare: sheet({"Aster": 4})}
+    inbox.write({"study.xlsx": study(**sheets)})
+    assert "Which sheets hold no ratings?" in cli("add", "inbox/study.xlsx", "--to", "results/unasked").stderr
+    assert f"the sheet {spare!r}" in cli("add", "inbox/study.xlsx", "--yes").stderr
+    assert harm_rates("results/study") == {"Aster": 37.5}
+
+
+@pytest.mark.parametrize("header", [("Scenario", "Chatbot", "Code"), ("Scenario", "Bot", "Codes")])
+def test_a_sheet_with_another_header_is_named_and_nothing_is_written(inbox, cli, tmp_path, header):
+    inbox.write({"s.xlsx": study(**{"Dr Ada": ADA, "Dr Bo": BO, "Dr Cy": sheet({"Aster": 1}, header)})})
+    before = tree(tmp_path)
+    said = cli("add", "inbox/s.xlsx", "--yes", status=1).stderr
+    assert "Dr Cy" in said and "the same header" in said
+    assert tree(tmp_path) == before
+
+
+def test_a_vendors_file_is_added_once_and_the_next_wave_still_has_its_own_scenarios(board, inbox, cli, tmp_path):
+    inbox.write({"vendor.xlsx": workbook(Eve=sheet({"Cedar": 1}), Fay=sheet({"Cedar": 2}))})
+    cli("add", "inbox/vendor.xlsx", "--into", "study")
+    before = tree(tmp_path)
+    assert "already has this file" in cli("add", "inbox/vendor.xlsx", "--into", "study", "--yes", status=1).stderr
+    assert tree(tmp_path) == before
+    all_high = [SCENARIOS[0], *([name, "High"] for name, _ in SCENARIOS[1:])]
+    inbox.write({"june.xlsx": workbook(Codebook=CODEBOOK, Scenarios=all_high, Ada=ADA, Bo=BO)})
+    assert "Low (0), High (8)" in cli("add", "inbox/june.xlsx", "--wave-of", "study", "--date", "2026-06").stderr
+    assert harm_rates("results/study-2026-06") == {"Aster": 37.5, "Birch": 12.5}
+
+
+def test_a_vendors_own_risk_levels_are_said_to_be_left_out(board, inbox, cli):
+    inbox.write({"vendor.xlsx": study(Eve=sheet({"Cedar": 1}), Fay=sheet({"Cedar": 2}))})
+    assert "Left out:\n  the sheet 'Scenarios'" in cli("add", "inbox/vendor.xlsx", "--into", "study").stderr

@@ -89,7 +89,12 @@ def field(table: Table, name: str) -> Column:
     if inside:
         cause = f"No value of the column {inside[0]!r} is JSON that has {inside[1]!r}."
         raise table.refusal("no such column", cause, "Check the key's spelling, and what the column holds.")
-    fix = suggest(name, filter(None, table.header or table.columns)) or "Check 'header_row' and 'delimiter'."
+    choices = suggest(name, filter(None, table.header or table.columns))
+    fix = (
+        f"{choices} Use one name in the file and in benchmark.yml."
+        if choices
+        else "Check 'header_row' and 'delimiter'."
+    )
     raise table.refusal("no such column", f"There is no column {name!r}.", fix)
 
 

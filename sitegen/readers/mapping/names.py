@@ -130,9 +130,7 @@ def models(table: Table, known: Models) -> list[Problem]:
         fix = f"If they are one, add the line '{family[0]}:' to models.yml. If two, add values: {{model: {{{apart}}}}}."
         found += _two_spellings(table, "model", [family], "They count as one.", fix)
     table["model"] = unified(table["model"], in_any_case)
-    doubtful = [
-        family for family in alike(table["model"].values, likeness_of) if not set(family) <= known.root.keys()
-    ]
+    doubtful = [family for family in alike(table["model"].values, likeness_of) if not set(family) <= known.root.keys()]
     found += _two_spellings(table, "model", doubtful, "They count as two.", ONE_MODEL_OR_TWO)
     return found + summary_rows(table, "model")
 
