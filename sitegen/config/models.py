@@ -94,7 +94,7 @@ def is_same(developer: str | None, *names: str | None) -> bool:
 
 def likeness_of(name: str) -> str:
     """Alike for ids that differ only in letter case, punctuation or the host that they came from."""
-    return re.sub(r"[\W_]+", "", name.rpartition("/")[2].casefold()) or name
+    return re.sub(r"[\W_]+", "", as_read(name).rpartition("/")[2]) or name
 
 
 def as_read(name: str) -> str:

@@ -10,7 +10,7 @@ from sitegen.drafting.codebook import Codebook
 from sitegen.drafting.mapping import Part, choices_of
 from sitegen.drafting.questions import Answer, Interview, Open
 from sitegen.drafting.suggestions import JUDGES, PEOPLE, Fields, all_have, examples, filled, is_numeric, words
-from sitegen.errors import listed
+from sitegen.errors import InputError, Problem, listed
 from sitegen.readers import numbers
 from sitegen.readers.cells import among, fold
 from sitegen.readers.column import Column
@@ -101,6 +101,11 @@ def _of_a_harness(part: Part, interview: Interview) -> None:
     part.known["verdict"] = part.known["verdict"].map(lambda value: first.shorthand.get(value.casefold(), value))
     if "status" in part.known:
         part.known["verdict"] = part.known["verdict"].replaced(part.known["status"].test("failed".__eq__), "")
+    if "axis" in part.known and len(part.batch.files) > 1:
+        axes = part.known["axis"].take(~part.known["verdict"].blank()).values
+        if "" in axes and len(axes) > 1:
+            cause = f"Some of these files give one score, and others rate {listed(filter(None, axes))}."
+            raise InputError(Problem("different benchmarks", cause, "Run 'sitegen add' for each kind on its own."))
     label = among(named("vera-mh").labels)
     unsure = part.batch.format.free_form and not all(map(label, filled(part.known["verdict"])))
     if len(part.values("axis")) > 1 and (unsure or any(table.facts.mixed_axes for table in part.batch.tables)):

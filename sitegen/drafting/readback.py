@@ -8,6 +8,8 @@ import pandas as pd
 from sitegen.config import accepted_warnings
 from sitegen.config.benchmark import FILE, Benchmark
 from sitegen.config.models import Models
+from sitegen.config.sources import Source
+from sitegen.config.yamlfile import UNKNOWN
 from sitegen.drafting import patterns, suggestions
 from sitegen.drafting.survey import Batch, Survey
 from sitegen.errors import InputError, Problems, counted, describe, listed
@@ -92,13 +94,17 @@ def _meaning(tables: Tables, known: Models) -> list[str]:
     return [*lines, f"Title on the site: {config.title}."]
 
 
+def _sources_of(batch: Batch, config: Benchmark) -> list[Source]:
+    names = [file.name for file in batch.files]
+    return [source for source in config.sources if patterns.matches(source.path, names)]
+
+
 def unused_columns(batch: Batch, config: Benchmark) -> list[str]:
     """The columns of a publisher's own table that no source reads."""
     if batch.format.recognises:
         return []
-    names = [file.name for file in batch.files]
     used: set[str] = set()
-    for source in (source for source in config.sources if patterns.matches(source.path, names)):
+    for source in _sources_of(batch, config):
         wanted = fields.wanted(source, sources.our_names(config), config.slices)
         used.update(head for name in wanted for head, _ in routes(batch.fields, name))
         if source.rater_columns:
@@ -110,8 +116,10 @@ def unused_columns(batch: Batch, config: Benchmark) -> list[str]:
 
 def _passed_over(batch: Batch, config: Benchmark) -> Iterator[str]:
     """The qualities that a file rates and the draft does not count."""
-    names = [file.name for file in batch.files]
-    own = [source for source in config.sources if patterns.matches(source.path, names)]
+    own = _sources_of(batch, config)
+    if batch.tables[0].proposed.get("verdict") == UNKNOWN:
+        chosen = [source.columns.get("verdict") for source in own]
+        yield from (metric for metric in batch.tables[0].header if "," in metric and metric not in chosen)
     if "axis" in batch.implied and own and all("axis" in source.where for source in own):
         kept = among(axis for source in own for axis in source.where["axis"])
         yield from (axis for axis in suggestions.filled(batch.implied["axis"]) if not kept(axis))
@@ -121,6 +129,15 @@ def _passed_over(batch: Batch, config: Benchmark) -> Iterator[str]:
         keys_read.setdefault(head, set()).add(fold(rest.partition(".")[0]))
     for head, read in keys_read.items():
         yield from (key for key in suggestions.keys_in_cells([batch.fields[head]]) if fold(key) not in read)
+
+
+def _unread_rows(batch: Batch, config: Benchmark, loaded: Loaded) -> list[str]:
+    unread = sum(len(each.table) - loaded.rows_read.get((each.file.name, each.name), 0) for each in batch.sheets)
+    reasons = []
+    for source in _sources_of(batch, config):
+        reasons += [f"whose {name} is {listed(values)}" for name, values in source.skip_rows.items()]
+        reasons += [f"whose {name} is not {listed(values)}" for name, values in source.where.items()]
+    return [f"{counted(unread, 'row')} {' or '.join(dict.fromkeys(reasons))}"] if unread > 0 else []
 
 
 def left_out(survey: Survey, config: Benchmark | None = None, loaded: Loaded | None = None) -> list[str]:
@@ -137,12 +154,8 @@ def left_out(survey: Survey, config: Benchmark | None = None, loaded: Loaded | N
         uncounted = list(dict.fromkeys(_passed_over(batch, config))) if config else []
         if uncounted:
             found.append(f"what was given under {listed(uncounted, 40)}")
-        if loaded and batch.format.free_form:
-            unread = sum(
-                len(each.table) - loaded.rows_read.get((each.file.name, each.name), 0) for each in batch.sheets
-            )
-            if unread > 0:
-                found.append(f"{counted(unread, 'row')} that 'where' or 'skip_rows' passes over")
+        if config and loaded and batch.format.free_form:
+            found += _unread_rows(batch, config, loaded)
     if found:
         return ["Left out:", *(f"  {what}" for what in dict.fromkeys(found))]
     return ["Nothing was left out."] if config else []
