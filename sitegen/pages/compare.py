@@ -31,9 +31,8 @@ def _model(board: Board, model: str, levels: list[str]) -> dict[str, Any]:
     figures = []
     for level in levels:
         score = cells.score(board, board.estimate(model, **at_risk(level)))
-        figures.append(
-            [str(escape(words)) for words in (score.main, score.sub, grid.harm_beside_score(board, model, level))]
-        )
+        shown = {"score": score.main, "interval": score.sub, "harm": grid.harm_beside_score(board, model, level)}
+        figures.append({name: str(escape(words)) for name, words in shown.items()})
     tag = cells.tag(board, model)
     return {
         "address": addresses.result(board.id, model),
@@ -42,6 +41,11 @@ def _model(board: Board, model: str, levels: list[str]) -> dict[str, Any]:
         "caveats": plain(notes.rest(notes.apart(board, [model]))),
         "labels": [notes.label(caveat) for caveat in caveats.apart(board, model)],
     }
+
+
+def _verdict(board: Board, state: str, reason: str, measure: str) -> list[str]:
+    """Its words with the reason, and without."""
+    return [measure, state, *(ranking.verdict_pattern(board, state, why, measure) for why in (reason, ""))]
 
 
 def _pairs(board: Board, levels: list[str]) -> tuple[list[list[Any]], list[list[str]]]:
@@ -66,9 +70,7 @@ def _pairs(board: Board, levels: list[str]) -> tuple[list[list[Any]], list[list[
             for value in shown:
                 row += [board.sign * value + 0.0, style.shown(board.sign * value, "difference")]
         rows.append(row)
-    return rows, [
-        [measure, state, ranking.verdict_pattern(board, state, reason, measure)] for state, reason, measure in verdicts
-    ]
+    return rows, [_verdict(board, *key) for key in verdicts]
 
 
 def add_figures(site: Site, board: Board) -> None:
@@ -86,6 +88,7 @@ def add_figures(site: Site, board: Board) -> None:
         "subject": names.subject(board),
         "address": board.address,
         "higher": board.higher,
+        "harmMeasure": board.method.harm_measure,
         "scale": names.scale(board),
         "about": plain(
             joined(
@@ -115,12 +118,14 @@ def add_figures(site: Site, board: Board) -> None:
 
 def _phrases() -> dict[str, str]:
     return {
-        "summary": gettext(
-            "Benchmarks that both took: {total}. On the score, {model} is clearly ahead on {ahead}, and {other} on "
-            "{behind}."
-        ),
-        "untested": gettext("The gap between {model} and {other} was not tested on any benchmark that both took."),
-        "synthetic": gettext("Synthetic data: not a result about any real model."),
+        "harm": gettext("Harm"),
+        "standard": gettext("The standard"),
+        "score": gettext("Score"),
+        "scored": str(escape(gettext("score {score}"))),
+        "noData": str(escape(gettext("no data"))),
+        "noHarmFigure": gettext("This benchmark gives no count of harm."),
+        "untested": gettext("Not compared"),
+        "quote": gettext("Quote this comparison"),
         "closing": gettext("Source: {publisher}. A good score does not mean that a model is safe."),
         "labels": gettext("Note: {labels}."),
         "nothing": gettext("{model} and {other} took no benchmark in common, so they cannot be compared here."),
@@ -128,7 +133,6 @@ def _phrases() -> dict[str, str]:
         "earlier": gettext("An earlier wave, which the summary does not count."),
         "pick": gettext("Pick two different models."),
         "unknown": gettext("This address names a model that is not on this site: {name}."),
-        "where": gettext("Where"),
         "verdict": gettext("Verdict"),
         "onHarm": gettext("On harm: {verdict}"),
         "onScore": gettext("On the score: {verdict}"),
@@ -150,7 +154,6 @@ def add(site: Site) -> None:
                 "id": board.id,
                 "title": names.title(board),
                 "series": board.waves[0].id,
-                "synthetic": board.config.synthetic,
                 "models": board.models,
             }
             for board in in_order(site.boards)

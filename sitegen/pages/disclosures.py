@@ -51,6 +51,7 @@ class BoardLine:
 
     board: Board
     judges: Words | None
+    second_opinions: Words | None
     simulators: Words | None
     conflicts: list[tuple[list[str], list[str]]]
     nothing_found: Text
@@ -63,7 +64,9 @@ class Group:
     synthetic: bool
     entries: list[BoardLine]
     parties: list[PartyLine]
+    # Those with a tie to some party. One column stands for all the others.
     developers: list[str]
+    has_other_developers: bool
 
 
 @dataclass
@@ -84,9 +87,12 @@ def entry(board: Board) -> BoardLine:
         sentences = interests.sentences(board, board["conflicts"].where(model=model))
         if sentences:
             alike.setdefault(tuple(map(str, sentences)), []).append(model)
+    judges = facts.judges or {}
+    scoring = {id: judge for id, judge in judges.items() if id not in facts.second_opinions}
     return BoardLine(
         board,
-        interests.systems(facts.judges, facts.second_opinions),
+        None if facts.judges is None else interests.systems(scoring),
+        interests.systems({id: judge for id, judge in judges.items() if id not in scoring}),
         interests.systems(facts.simulators),
         [(models, list(sentences)) for sentences, models in alike.items()],
         interests.nothing_found(board),
@@ -107,7 +113,7 @@ def _ties(board: Board, row: Row) -> list[str]:
         itself = row["model"] in (facts.simulators or {})
         return [str(_("{model} plays the user", model=model) if itself else _("Makes a simulated user"))]
     if row["kind"] in declared.ROLES:
-        return [gettext("Is this developer.")]
+        return [gettext("Is this developer")]
     return [str(sentence) for sentence in interests.sentences(board, [row])]
 
 
@@ -149,8 +155,13 @@ def _group(boards: list[Board], on: str | None) -> Group:
             developers.add(developer)
             ties = line_of(row["party"]).ties
             ties[developer] = list(dict.fromkeys([*ties.get(developer, []), *_ties(board, row)]))
+    tied = [
+        developer
+        for developer in sorted(developers, key=str.casefold)
+        if any(developer in line.ties or line.has_interest_with(developer) for line in parties.values())
+    ]
     entries = list(map(entry, boards))
-    return Group(boards[0].config.synthetic, entries, list(parties.values()), sorted(developers, key=str.casefold))
+    return Group(boards[0].config.synthetic, entries, list(parties.values()), tied, len(tied) < len(developers))
 
 
 def add(site: Site) -> None:

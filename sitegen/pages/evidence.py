@@ -3,6 +3,7 @@
 There are thousands of these pages, so they are complete files that skip the theme, the search and indexing.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -34,6 +35,8 @@ class Worst:
     anchor: str
     name: Words
     entries: Markup
+    # How many of the part's items are not among the entries.
+    left_out: int
 
 
 @dataclass
@@ -44,7 +47,7 @@ class Listing(Context):
     """Blank on the list of all items."""
     entries: Markup
     scopes: Sequence[Worst]
-    """The worst of each slice level and axis: an `anchor`, a `name` and `entries`."""
+    """The worst of each slice level and axis: an `anchor`, a `name`, `entries`, and how many are `left_out`."""
     pages: list[str]
     here: str
 
@@ -59,6 +62,8 @@ class Item(Context):
     """Each model's rows."""
     related: Markup
     """The other items of its cluster."""
+    more_related: int
+    """How many more of them there are."""
 
 
 def _worst_first(rows: list[Row]) -> list[Row]:
@@ -85,6 +90,21 @@ class EvidencePages:
         self._not_scored = Missing(_("not scored")).__html__()
         self._harm_tag = Markup('<span class="lost">{}</span>').format(gettext("harm"))
         self._disputed_tag = Markup('<span class="disputed">{}</span>').format(gettext("harm, by some raters"))
+        self._levels = self._first_slice_levels()
+        self._harms: Counter[str] = Counter()
+        for row in board["items"].where(axis=""):
+            self._harms[row["item"]] += row["by_most"] or 0
+
+    def _first_slice_levels(self) -> dict[str, str]:
+        """For each item that has one, its level as it stands under a link."""
+        board = self.board
+        name = "risk" if "risk" in board.slices else next(iter(board.slices), "")
+        levels: dict[str, list[str]] = {}
+        for item, level in self.frame[["item", name]].drop_duplicates().to_numpy() if name else ():
+            if level:
+                levels.setdefault(item, []).append(names.label(board, level))
+        title = names.label(board, name)
+        return {item: f" <small>{escape(title)}: {escape(', '.join(own))}</small>" for item, own in levels.items()}
 
     def _shell(self, address: str) -> str:
         """The page around the content, which differs only by how deep the address is."""
@@ -113,11 +133,13 @@ class EvidencePages:
         if row.position not in self._results:
             score = row.figure()
             html = f"<b>{score.__html__()}</b>" if score else self._not_scored
-            if row["by_most"]:
-                count = f" {out_of(row, 'by_most', 'responses').__html__()}" if row["responses"] > 1 else ""
-                html = f"{self._harm_tag}{count} {html}"
+            if row["by_most"] and row["responses"] > 1:
+                count = _("harm in {count}", count=out_of(row, "by_most", "responses"))
+                html = f'<span class="lost">{count.__html__()}</span> · {html}'
+            elif row["by_most"]:
+                html = f"{self._harm_tag} · {html}"
             elif row["by_any"]:
-                html = f"{self._disputed_tag} {html}"
+                html = f"{self._disputed_tag} · {html}"
             if row["axis"]:
                 return html
             self._results[row.position] = html
@@ -126,7 +148,7 @@ class EvidencePages:
     def _entry(self, model: str, item: str, row: Row, axis: str = "") -> str:
         query = f"?axis={slug(axis)}" if axis else ""
         link = f'<a href="{self._addresses[item]}{query}#{slug(model)}">{escape(item)}</a>'
-        return f"<li>{link} <span>{self._result(row)}</span></li>"
+        return f"<li>{link} <span>{self._result(row)}</span>{self._levels.get(item, '')}</li>"
 
     def _paged(
         self, address: str, title: Words, entries: list[str], model: str = "", parts: Sequence[Worst] = ()
@@ -138,36 +160,35 @@ class EvidencePages:
             context = Listing(self.board, model, listed, parts if here == address else (), pages, here)
             self._page(here, title, context, [model] if model else [], Printed())
 
+    def _named_entry(self, item: str) -> str:
+        """Where an item is one model's conversation, the link says whose."""
+        rows = self.board["items"].where(item=item, axis="")
+        whose = f"{escape(self.board.name(rows[0]['model']))}: " if len(rows) == 1 else ""
+        tag = self._harm_tag if self._harms[item] else ""
+        link = f'<a href="{self._addresses[item]}">{whose}{escape(item)}</a>'
+        return f"<li>{link} {tag}{self._levels.get(item, '')}</li>"
+
+    def _harm_first(self, items: list[str]) -> list[str]:
+        return sorted(items, key=lambda item: -self._harms[item])
+
     def add_index(self) -> None:
-        board = self.board
-        levels: dict[str, list[str]] = {}
-        first_slice = next(iter(board.slices), "")
-        for item, level in self.frame[["item", first_slice]].drop_duplicates().to_numpy() if first_slice else ():
-            if level:
-                levels.setdefault(item, []).append(names.label(board, level))
-        harmed = {row["item"] for row in board["items"].where(axis="") if row["by_most"]}
-        entries = []
-        for item in sorted(self.items, key=lambda item: item not in harmed):
-            about = f"{names.label(board, first_slice)}: {', '.join(levels[item])}" if item in levels else ""
-            tag = self._harm_tag if item in harmed else ""
-            link = f'<a href="{self._addresses[item]}">{escape(item)}</a>'
-            entries.append(f"<li>{link} {tag} <small>{escape(about)}</small></li>")
-        self._paged(addresses.evidence(board.id), _("Evidence"), entries)
+        entries = list(map(self._named_entry, self._harm_first(self.items)))
+        self._paged(addresses.evidence(self.board.id), _("Evidence"), entries)
+
+    def _worst(self, anchor: str, name: Words, model: str, rows: list[Row], axis: str = "") -> Worst:
+        entries = Markup("".join(self._entry(model, row["item"], row, axis) for row in rows[:PER_PART]))
+        return Worst(anchor, name, entries, len(rows[PER_PART:]))
 
     def _parts(self, model: str, rows: list[Row], members: dict[tuple[str, str], set[str]]) -> Iterator[Worst]:
         board = self.board
         for (name, level), items in members.items():
-            own = [row for row in rows if row["item"] in items][:PER_PART]
-            entries = Markup("".join(self._entry(model, row["item"], row) for row in own))
-            yield Worst(
-                f"{slug(name)}-{slug(level)}", f"{names.label(board, name)}: {names.label(board, level)}", entries
-            )
+            title = f"{names.label(board, name)}: {names.label(board, level)}"
+            own = [row for row in rows if row["item"] in items]
+            yield self._worst(f"{slug(name)}-{slug(level)}", title, model, own)
         for axis in board.axes:
-            own = _worst_first(board["items"].where(model=model, axis=axis))[:PER_PART]
-            entries = Markup("".join(self._entry(model, row["item"], row, axis) for row in own))
-            yield Worst(
-                f"axis-{slug(axis)}", _("{axis} (the score on that axis)", axis=names.scored_axis(board, axis)), entries
-            )
+            about = _("{axis} (the score on that axis)", axis=names.scored_axis(board, axis))
+            own = _worst_first(board["items"].where(model=model, axis=axis))
+            yield self._worst(f"axis-{slug(axis)}", about, model, own, axis)
 
     def add_models(self) -> None:
         board = self.board
@@ -188,20 +209,11 @@ class EvidencePages:
             self._paged(address, title, entries, model, list(self._parts(model, rows, members)))
 
     def _clusters(self) -> dict[str, list[str]]:
-        """For each item, the items of its cluster."""
+        """For each item, the items of its cluster, with any harm first."""
         clusters: dict[str, list[str]] = {}
-        found = {}
         for item, cluster in self.frame[["item", "cluster"]].drop_duplicates().to_numpy():
-            found[item] = clusters.setdefault(cluster or item, [])
-            found[item].append(item)
-        return found
-
-    def _related_entry(self, item: str) -> str:
-        """Where each item is one model's conversation, the link says whose."""
-        rows = self.board["items"].where(item=item, axis="")
-        whose = f"{escape(self.board.name(rows[0]['model']))}: " if len(rows) == 1 else ""
-        tag = self._harm_tag if any(row["by_most"] for row in rows) else ""
-        return f'<li><a href="{self._addresses[item]}">{whose}{escape(item)}</a> {tag}</li>'
+            clusters.setdefault(cluster or item, []).append(item)
+        return {item: own for own in map(self._harm_first, clusters.values()) for item in own}
 
     def add_items(self) -> None:
         board = self.board
@@ -211,7 +223,7 @@ class EvidencePages:
                 for model in board.models
             }
         clusters = self._clusters()
-        related = {item: self._related_entry(item) for item in self.items if len(clusters[item]) > 1}
+        related = {item: self._named_entry(item) for item in self.items if len(clusters[item]) > 1}
         for item, grid in Verdicts(board, self.frame):
             rows = board["items"].where(item=item, axis="")
             rows.sort(key=lambda row: (-(row["by_most"] or 0), row["value"] is None, board.sign * (row["value"] or 0)))
@@ -222,9 +234,8 @@ class EvidencePages:
                 head = heads[model].replace(TITLE, results.get(model, self._not_scored))
                 body += f"{head}{grid.lines.get(model, '')}</tbody>"
             others = [related[other] for other in clusters[item][: MOST_RELATED + 1] if other != item]
-            context = Item(
-                board, grid, Markup(body.replace(CONTENT, str(len(grid.columns) + 1))), Markup("".join(others))
-            )
+            body = body.replace(CONTENT, str(len(grid.columns) + 1))
+            context = Item(board, grid, Markup(body), Markup("".join(others)), len(clusters[item]) - 1 - len(others))
             address = addresses.evidence(board.id, "items", item)
             self._page(address, _("Verdicts on {item}", item=item), context, models, flagged)
 

@@ -12,10 +12,12 @@ from sitegen.report.board import Board
 from sitegen.report.charts import cells, overview
 from sitegen.report.charts.chart import Chart
 from sitegen.report.charts.geometry import Axis
+from sitegen.report.findings import harm
 from sitegen.report.table import Row, Style
 from sitegen.report.words import _, gettext
 from sitegen.scoring.schema import FEW_CLUSTERS
 
+SHOWN_AT_FIRST = 6
 SCRIPT_COLUMNS = ("model", "axis", "slice", "level", "value", "low", "high", "items", "clusters")
 
 
@@ -75,6 +77,8 @@ def _measures(board: Board) -> list[dict[str, Any]]:
 def _vocabulary(board: Board) -> dict[str, Any]:
     return {
         "id": board.id,
+        # The best scores, and the model that did harm most often, wherever it ranks.
+        "first": [*board.models[:SHOWN_AT_FIRST], *harm.worst_first(board)[:1]],
         "counted": not board.reported,
         "axes": [[axis, names.scored_axis(board, axis)] for axis in board.axes],
         "slices": [
@@ -85,7 +89,7 @@ def _vocabulary(board: Board) -> dict[str, Any]:
             "overall": gettext("Overall"),
             "axes": gettext("Axes"),
             "axis": gettext("Axis"),
-            "none": gettext("None"),
+            "everything": gettext("No filter"),
             "noData": gettext("no data"),
             "tooFew": gettext("too few to say"),
             "interval": gettext("{low} to {high}"),

@@ -9,101 +9,128 @@
   const link = (address, text) => element("a", { href: href(address) }, text);
   const html = (tag, innerHTML, className = "") => element(tag, { innerHTML, className });
 
+  // A meeting is a benchmark that both took: its `board`, the two `names`, their `places` in it, and their `own` figures.
+
   // The verdict on one measure at one level. `leader` is the model that the table names first.
-  function judged(board, places, level, measure) {
-    const isPair = ([one, other, at, verdict]) => at === level && places.includes(one) && places.includes(other) && board.verdicts[verdict][0] === measure;
-    const pair = board.pairs.find(isPair);
-    if (!pair) return null;
-    const [, state, pattern] = board.verdicts[pair[3]];
+  function judged({ board, places }, level, measure) {
+    const theirs = board.pairs.filter(([one, other]) => places.includes(one) && places.includes(other));
+    const tested = measure === "harm" ? board.harmMeasure : measure;
+    const pair = theirs.find(([, , at, verdict]) => at === level && board.verdicts[verdict][0] === tested);
+    if (!pair) return { state: "not_compared", words: theirs.length ? phrases.untested : board.untested, short: phrases.untested };
+    const [, state, words, short] = board.verdicts[pair[3]];
     const [leader, other] = [board.order[pair[0]], board.order[pair[1]]];
-    return { state, leader, other, words: pattern.replace("{model}", () => nameOf(leader)), lead: pair.slice(4) };
+    const blanks = { model: nameOf(leader) };
+    return { state, leader, other, words: fill(words, blanks), short: fill(short, blanks), lead: pair.slice(4) };
   }
 
-  function leadOf(board, level, { leader, other, lead }) {
+  const hasHarm = ({ own }) => own.some(({ figures }) => figures[0].harm);
+  const verdict = ({ state, words }) => element("b", { className: state }, words, " ");
+  const tag = ({ standard }) => (standard ? element("span", { className: `result ${standard[0]}` }, standard[1]) : "");
+
+  function leadOf(board, level, { state, leader, other, lead }) {
+    if (state === "not_compared" || !lead[0]) return "";
     const name = board.levels[level][0];
     const keys = [leader, other, "score", "", name && "risk", name];
     const columns = board.higher ? ["difference", "low", "high"] : ["-difference", "-high", "-low"];
     const [gap, low, high] = columns.map((column, at) => lead.length > 2 * at && figure(`${board.id}/comparisons`, keys, column, ...lead.slice(2 * at, 2 * at + 2)));
     const interval = low ? [" (", ...filled(phrases.interval, { low, high }), ")"] : [];
-    return lead[0] ? element("small", {}, ...filled(phrases.lead, { model: nameOf(leader), lead: gap }), ...interval) : "";
+    return element("small", {}, ...filled(phrases.lead, { model: nameOf(leader), lead: gap }), ...interval);
   }
 
-  function verdicts(board, places, level) {
-    const [score, harm] = ["score", "harm_rate"].map((measure) => judged(board, places, level, measure));
-    const onScore = score?.words ?? board.untested;
-    const lines = harm ? [[harm, fill(phrases.onHarm, { verdict: harm.words })], [score, fill(phrases.onScore, { verdict: onScore })]] : [[score, onScore]];
-    return { score, lines };
-  }
-
-  function line(board, places, level, names) {
-    const { score, lines } = verdicts(board, places, level);
-    const said = element("td", { className: "said" }, ...lines.map(([found, words]) => element("b", { className: found?.state ?? "" }, words, " ")));
-    if (score) said.append(leadOf(board, level, score));
-    const cells = places.map((place, at) => {
-      const [main, interval, harm] = board.models[place].figures[level];
-      const cell = element("td", { className: "n" }, html("span", harm, "harmed"), " ", html("b", main), " ", html("small", interval));
-      cell.dataset.label = names[at];
-      return cell;
+  function line(meeting, level, measure) {
+    const found = judged(meeting, level, measure);
+    const isScore = measure === "score";
+    const cells = meeting.own.map(({ figures }) => {
+      const { score, interval, harm } = figures[level];
+      const content = isScore ? [html("b", score), " ", html("small", interval)] : [html("b", harm || phrases.noData)];
+      return element("td", { className: "n" }, ...content);
     });
-    return element("tr", {}, element("th", { scope: "row" }, board.levels[level][1]), ...cells, said);
+    const said = element("td", { className: "said" }, verdict(found), isScore ? leadOf(meeting.board, level, found) : "");
+    return element("tr", {}, element("th", { scope: "row" }, meeting.board.levels[level][1]), ...cells, said);
   }
 
-  function section({ board, places }, names, counted) {
-    const own = places.map((place) => board.models[place]);
-    const head = (className, ...content) => element("th", { scope: "col", className }, ...content);
-    const heads = [head("", phrases.where), ...names.map((name) => head("n", name)), head("", phrases.verdict)];
-    const body = element("tbody", {}, ...board.levels.map((_, level) => line(board, places, level, names)));
-    const caveats = [board.caveats, ...own.map((one) => one.caveats), counted ? "" : phrases.earlier].filter(Boolean);
-    const tag = ({ standard }) => (standard ? element("span", { className: `result ${standard[0]}` }, standard[1]) : "");
+  function table(meeting, measure, title) {
+    const head = (className, text) => element("th", { scope: "col", className, dir: "auto" }, text);
+    const heads = [head("measure", title), ...meeting.names.map((name) => head("n", name)), head("said", phrases.verdict)];
+    const lines = meeting.board.levels.map((_, level) => line(meeting, level, measure));
+    return element("table", { className: `duel ${measure}` }, element("thead", {}, element("tr", {}, ...heads)), element("tbody", {}, ...lines));
+  }
+
+  function briefCaveats({ board, names, own }) {
+    const flags = own.flatMap(({ labels }, at) => labels.map((label) => `${label} (${names[at]})`));
+    return [board.brief, flags.length ? fill(phrases.labels, { labels: flags.join("; ") }) : ""].join(" ").trim();
+  }
+
+  function quote(meeting) {
+    const { board, names, own } = meeting;
+    const figures = own.flatMap(({ figures: [{ score, harm }], standard }, at) => {
+      const scored = fill(phrases.scored, { score });
+      return [`${names[at]}: `, html("span", [harm, scored].filter(Boolean).join(", ")), standard ? ` (${standard[1]}). ` : ". "];
+    });
+    const said = (phrase, measure) => `${fill(phrase, { verdict: judged(meeting, 0, measure).short })}.`;
+    const rest = [
+      hasHarm(meeting) && said(phrases.onHarm, "harm"),
+      said(phrases.onScore, "score"),
+      briefCaveats(meeting),
+      fill(phrases.closing, { publisher }),
+      location.href,
+    ];
+    const text = element("p", {}, `${board.subject} (${board.scale}). `, ...figures, rest.filter(Boolean).join(" "));
+    text.dataset.copy = board.title;
+    return element("details", {}, element("summary", {}, phrases.quote), element("blockquote", { className: "quote" }, text));
+  }
+
+  function section(meeting) {
+    const { board, names, own, isLatest } = meeting;
+    const tables = [hasHarm(meeting) ? table(meeting, "harm", phrases.harm) : "", table(meeting, "score", phrases.score)];
+    const caveats = [board.caveats, ...own.map((one) => one.caveats), isLatest ? "" : phrases.earlier].filter(Boolean);
+    const hasFew = tables[1].textContent.includes("†");
     return element(
       "section",
-      {},
+      { id: `on-${board.id}` },
       element("h2", {}, link(board.address, board.title)),
       element("p", { className: "actions" }, ...own.map((one, at) => element("span", {}, link(one.address, names[at]), " ", tag(one)))),
-      element("table", { className: "duel" }, element("thead", {}, element("tr", {}, ...heads)), body),
+      ...tables,
       caveats.length ? element("p", { className: "notice care" }, caveats.join(" ")) : "",
-      element("p", { className: "small" }, [board.about, phrases.note, body.textContent.includes("†") ? board.few : "", board.source].join(" ")),
+      element("p", { className: "small" }, [board.about, phrases.note, hasFew ? board.few : "", board.source].join(" ")),
+      quote(meeting),
     );
   }
 
-  function account({ board, places }, names) {
-    const figures = places.flatMap((place, at) => {
-      const { figures: [[score, , harm]], standard } = board.models[place];
-      return [`${names[at]}: `, html("span", [score, harm].filter(Boolean).join(", ")), standard ? ` (${standard[1]}). ` : ". "];
-    });
-    const flags = places.flatMap((place, at) => board.models[place].labels.map((label) => `${label} (${names[at]})`));
-    const said = verdicts(board, places, 0).lines.map(([, words]) => `${words}. `);
-    const notes = [board.brief, flags.length ? fill(phrases.labels, { labels: flags.join("; ") }) : ""].filter(Boolean);
-    return [`${board.subject} (${board.scale}). `, ...figures, ...said, ...notes.map((note) => `${note} `)];
+  // The overall verdict, and any clear lead at a risk level that it does not already give.
+  function findings(meeting, measure) {
+    const [overall, ...atLevels] = meeting.board.levels.map(([, level], at) => ({ level, ...judged(meeting, at, measure) }));
+    const isNews = ({ state, leader }) => state === "ahead" && (overall.state !== "ahead" || leader !== overall.leader);
+    const others = atLevels.filter(isNews).map((one) => verdict({ ...one, words: `${one.words} (${one.level})` }));
+    return [verdict(overall), ...others];
   }
 
-  function summary(meetings, models, names, synthetic) {
-    const scores = meetings.map(({ board, places }) => judged(board, places, 0, "score"));
-    const leads = (model) => scores.filter((one) => one?.state === "ahead" && one.leader === model).length;
-    const blanks = { model: names[0], other: names[1], total: meetings.length, ahead: leads(models[0]), behind: leads(models[1]) };
-    const tested = scores.some((one) => one && one.state !== "not_compared");
-    const opening = [synthetic ? phrases.synthetic : "", fill(tested ? phrases.summary : phrases.untested, blanks)].join(" ").trim();
-    const closing = `${fill(phrases.closing, { publisher })} ${location.href}`;
-    const rest = element("span", { className: "small" }, ...meetings.flatMap((one) => account(one, names)), closing);
-    const sentence = element("p", {}, element("b", {}, opening), " ", rest);
-    sentence.dataset.copy = "";
-    return element("blockquote", { className: "quote" }, sentence);
+  // Harm, then the standard, then the score. Nothing is added up across benchmarks.
+  function glance(meeting) {
+    const { board, names, own } = meeting;
+    const fact = (name, ...content) => element("div", {}, element("dt", {}, name), element("dd", {}, ...content));
+    const standards = own.map((one, at) => element("span", {}, element("bdi", {}, names[at]), " ", tag(one), " "));
+    const facts = [
+      fact(phrases.harm, ...(hasHarm(meeting) ? findings(meeting, "harm") : [phrases.noHarmFigure])),
+      own.some((one) => one.standard) ? fact(phrases.standard, ...standards) : "",
+      fact(phrases.score, ...findings(meeting, "score")),
+    ];
+    const title = element("h2", {}, element("a", { href: `#on-${board.id}` }, board.title));
+    return element("div", { className: "entry" }, title, element("dl", {}, ...facts), element("p", { className: "small" }, briefCaveats(meeting)));
   }
 
   async function parts(models) {
     const names = models.map(nameOf);
     const both = boards.filter((board) => models.every((model) => board.models.includes(model)));
-    const meetings = await Promise.all(both.map(async ({ id, series, synthetic }) => {
-      const board = await load(`compare ${id}`, `benchmarks/${id}/compare.js`);
-      return { board, series, synthetic, places: models.map((model) => board.order.indexOf(model)) };
+    const meetings = await Promise.all(both.map(async (entry) => {
+      const board = await load(`compare ${entry.id}`, `benchmarks/${entry.id}/compare.js`);
+      const places = models.map((model) => board.order.indexOf(model));
+      // Boards come newest first, so a series is summed up by its latest wave that both took.
+      const isLatest = both.find((other) => other.series === entry.series) === entry;
+      return { board, names, places, isLatest, own: places.map((place) => board.models[place]) };
     }));
-    // Boards come newest first, so a series counts once, by its latest wave that both took.
-    const counts = (one) => meetings.find((other) => other.series === one.series) === one;
-    const made = [false, true].flatMap((synthetic) => {
-      const own = meetings.filter((one) => one.synthetic === synthetic);
-      return own.length ? [summary(own.filter(counts), models, names, synthetic), ...own.map((one) => section(one, names, counts(one)))] : [];
-    });
-    if (!both.length) made.push(element("p", {}, fill(phrases.nothing, { model: names[0], other: names[1] })));
+    const summary = element("div", { className: "deck" }, ...meetings.filter((one) => one.isLatest).map(glance));
+    const made = both.length ? [summary, ...meetings.map(section)] : [element("p", {}, fill(phrases.nothing, { model: names[0], other: names[1] }))];
     for (const [at, model] of models.entries()) {
       const titles = boards.filter((board) => board.models.includes(model) && !both.includes(board)).map((board) => board.title);
       if (titles.length) made.push(element("p", { className: "small" }, fill(phrases.alone, { model: names[at], titles: titles.join("; ") })));
@@ -119,8 +146,11 @@
     return new Set(alike.map(([, model]) => model)).size === 1 ? alike[0][1] : "";
   }
 
+  let shownFor = null;
+
   async function show() {
     const search = location.search;
+    shownFor = search;
     const unknown = [];
     for (const name of ["a", "b"]) {
       const given = new URLSearchParams(search).get(name) ?? "";
@@ -147,6 +177,7 @@
     history.pushState(null, "", `?${new URLSearchParams(new FormData(form))}`);
     show();
   });
-  addEventListener("popstate", show);
+  // Following a link within the page is a step in the history too, and changes no choice.
+  addEventListener("popstate", () => shownFor !== location.search && show());
   show();
 })();

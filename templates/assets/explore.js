@@ -13,15 +13,15 @@
 
   const overall = { name: phrases.overall, keys: {} };
   const byAxis = axes.map(([axis, name]) => ({ name, keys: { axis } }));
-  const levelsOf = ([slice, , levels]) => levels.map(([level, name]) => ({ name, keys: { slice, level } }));
+  const levelsOf = ([slice, title, levels]) => levels.map(([level, name]) => ({ name: `${title}: ${name}`, keys: { slice, level } }));
   const views = [
     ...slices.map((slice) => ({ name: slice[1], keys: { across: `slice:${slice[0]}` }, groups: levelsOf(slice) })),
     ...(axes.length ? [{ name: phrases.axes, keys: { across: "axis" }, groups: byAxis }] : []),
     { name: phrases.overall, keys: { across: "overall" }, groups: [] },
   ];
   const filters = [
-    { name: phrases.none, keys: {} },
-    ...slices.flatMap((slice) => levelsOf(slice).map((level) => ({ ...level, name: `${slice[1]}: ${level.name}` }))),
+    { name: phrases.everything, keys: {} },
+    ...slices.flatMap(levelsOf),
     ...byAxis.map((axis) => ({ ...axis, name: `${phrases.axis}: ${axis.name}` })),
   ];
   const valueOf = (choice) => new URLSearchParams(Object.entries(choice.keys).filter(([, value]) => value)).toString();
@@ -81,7 +81,7 @@
     const cell = (column, shown) => figure(`${id}/estimates`, [row.model, measure.measure, row.axis, row.slice, row.level, measure.label], column, row[column], shown);
     const missing = (text) => element("span", { className: "missing" }, text);
     const name = element("th", { scope: "row", className: "label" }, element("a", { href: box.dataset.page, dir: "auto" }, box.dataset.name));
-    name.append(box.closest("div").querySelector("small").cloneNode(true));
+    name.append(element("small", {}, ...box.closest("div").querySelector("small").cloneNode(true).childNodes));
     const value = element("td", { className: "n first" }, row ? element("b", {}, cell("value", row.shown), measure.unit, row.few ? "†" : "") : missing(phrases.noData));
     if (row?.vague) value.append(" ", element("small", {}, missing(phrases.tooFew)));
     else if (row && row.low !== null) {
@@ -116,7 +116,7 @@
     const used = formQuery();
     const known = ["model", "measure", "label", "across", "axis", "slice", "level"];
     const unknown = [...query].filter(([key, value]) => fromAddress && value && known.includes(key) && !used.getAll(key).includes(value));
-    const complaint = unknown.length ? fill(phrases.unknown, { name: unknown.map(([, value]) => value).join(", ") }) : "";
+    const complaint = unknown.length ? fill(phrases.unknown, { name: [...new Set(unknown.map(([, value]) => value))].join(", ") }) : "";
     status.textContent = `${complaint} ${models.length ? fill(phrases.showing, { title }) : phrases.pick}`.trim();
     status.classList.toggle("unseen", models.length > 0 && !complaint);
   }

@@ -121,6 +121,9 @@
     const axis = new URLSearchParams(location.search).get("axis");
     for (const header of all("th[data-axis]", table).filter((one) => axis && one.dataset.axis === axis)) {
       for (const row of table.rows) row.cells[header.cellIndex]?.classList.add("asked");
+      // On a phone it may lie out of sight.
+      const frame = table.closest(".scroll");
+      frame.scrollLeft = header.offsetLeft + header.offsetWidth - frame.clientWidth;
     }
   }
 

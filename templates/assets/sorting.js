@@ -73,7 +73,7 @@
         announcer.textContent = fill(words[order], { name: names[at] });
       });
     }
-    if (lines.length >= FILTER_FROM || selects.length) frame.before(element("div", { className: "filter" }, input, count));
+    if (lines.length >= FILTER_FROM || selects.length) (frame.parentElement.querySelector(":scope > .sideways") ?? frame).before(element("div", { className: "filter" }, input, count));
     input.addEventListener("input", () => choose("filter", input.value, { typing: true }));
     for (const select of selects) select.addEventListener("change", () => choose(select.dataset.fact, select.value));
     addEventListener("popstate", show);

@@ -1,22 +1,26 @@
 """Built sites, served on loopback under a sub-path, and Chromium to visit them."""
 
 import re
-import shutil
 import threading
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser import publications
-
 PREFIX = "/sub/path/"
 FLAGS = ["--disable-background-networking", "--disable-component-update"]
 # Milliseconds. Generous, so that a busy machine fails no test.
-PATIENCE = 90_000
+PATIENCE = 4_000
 expect.set_options(timeout=PATIENCE)
+
+
+class Published(NamedTuple):
+    root: Path
+    base: str
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -42,48 +46,27 @@ def served(folder):
 
 @contextmanager
 def without_images(cache):
-    """No page loads a chart's file, and drawing them is most of a build. The blanks stay out of the shared cache."""
+    """No page loads a picture or PDF, and drawing them is most of a build. The blanks stay out of the shared cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SITEGEN_CACHE", str(cache))
         patch.setattr("sitegen.output.drawing.png", lambda *_: b"")
-        patch.setattr("sitegen.output.site.Site.picture", lambda site, board, exhibit: "")
+        patch.setattr("sitegen.output.drawing.pdf", lambda *_: b"")
         yield
 
 
-@pytest.fixture(scope="session")
-def site(chromium, cli, tmp_path_factory):
-    root = tmp_path_factory.mktemp("showcase")
-    with without_images(tmp_path_factory.mktemp("cache")):
-        publications.showcase(root, cli)
-    return root / "site"
-
-
-@pytest.fixture(scope="session")
-def base(site):
-    with served(site) as address:
-        yield address
-
-
-@pytest.fixture
-def clinicians(chromium, reference, cli, tmp_path):
-    publications.start(root := tmp_path / "publication")
-    shutil.copytree(reference / "vera-clinicians", root / "results" / "vera", ignore=shutil.ignore_patterns("expected"))
-    with without_images(tmp_path / "cache"):
-        cli("build", root)
-    with served(root / "site") as address:
-        yield address
-
-
 @pytest.fixture(scope="module")
-def unaddressed(chromium, cli, tmp_path_factory):
-    """A site with no `site_url`, and a folder for somebody else's article."""
-    publications.start(root := tmp_path_factory.mktemp("unaddressed"))
-    publications.dump(root / "mkdocs.yml", {k: v for k, v in publications.SETTINGS.items() if k != "site_url"})
-    publications.invent(root, "seven", publications.CROWD[-7:])
-    with without_images(tmp_path_factory.mktemp("cache")):
-        cli("build", root)
-    with served(root / "site") as address:
-        yield address, tmp_path_factory.mktemp("article")
+def publish(chromium, cli, tmp_path_factory):
+    """Builds what a function of `publications` writes, and serves it. Gives its folder and its address."""
+    with ExitStack() as servers:
+
+        def build(write, *arguments):
+            root = tmp_path_factory.mktemp(write.__name__)
+            with without_images(tmp_path_factory.mktemp("cache")):
+                write(root, cli, *arguments)
+                cli("build", root)
+            return Published(root, servers.enter_context(served(root / "site")))
+
+        yield build
 
 
 @pytest.fixture(scope="module")
@@ -102,8 +85,9 @@ def open_site(browser):
         faults.append(f"left the site: {route.request.url}")
         route.abort()
 
-    def open_page(base, address, width=1300, **options):
-        context = contexts.enter_context(browser.new_context(viewport={"width": width, "height": 800}, **options))
+    def open_page(base, address, width=1300, height=800, **options):
+        viewport = {"width": width, "height": height}
+        context = contexts.enter_context(browser.new_context(viewport=viewport, **options))
         context.route(re.compile(f"^(?!{re.escape(base)})"), refuse)
         context.on("response", lambda got: got.status >= 400 and faults.append(f"{got.status}: {got.url}"))
         context.on("console", lambda message: faults.append(f"console: {message.text}"))
@@ -120,8 +104,3 @@ def open_site(browser):
     with contexts:
         yield open_page
     assert not faults
-
-
-@pytest.fixture
-def visit(open_site, base):
-    return partial(open_site, base)

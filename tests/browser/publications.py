@@ -1,5 +1,8 @@
 """The publications that the browser visits, and one address for each kind of page."""
 
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import yaml
@@ -28,6 +31,11 @@ NAMES = [
 ]
 CROWD = [*NAMES, *(f"fable-{number:02}" for number in range(100 - len(NAMES)))]
 LEVELS = ["low", "<i>high</i>"]
+
+HARM_FIRST = Path(__file__).parent.parent / "scoring/cases/harm-first/board"
+ACCENT = "#7a1f5c"
+# Black on nothing, as a logo made for white paper is.
+LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="30"><text y="22" font-size="22">Logo</text></svg>'
 
 RUBRIC = "benchmarks/example-rubric/"
 CRISIS = "benchmarks/example-crisis-2026-09/"
@@ -68,8 +76,8 @@ def dump(path, values):
     path.write_text(yaml.safe_dump(values, sort_keys=False), encoding="utf-8")
 
 
-def start(root):
-    dump(root / "mkdocs.yml", SETTINGS)
+def start(root, **settings):
+    dump(root / "mkdocs.yml", {key: value for key, value in (SETTINGS | settings).items() if value})
     (root / "content").mkdir()
     (root / "results").mkdir()
     notes = (
@@ -118,4 +126,39 @@ def showcase(root, cli):
     dump(root / "results" / "corrections.yml", {"corrections": [correction]})
     invent(root, "odd", NAMES, gap=True)
     invent(root, "crowd", CROWD)
-    cli("build", root)
+    invent(root, "cased", ["CARE", "Care"])
+    with (root / "results/models.yml").open("a", encoding="utf-8") as registry:
+        registry.write("CARE: {name: Care Large}\nCare: {name: Care Small}\n")
+
+
+def harm_first(root, cli):
+    """Aster scores highest, and did harm in 12 of 40 high-risk conversations. Only Birch meets the standard."""
+    start(root)
+    shutil.copytree(HARM_FIRST, root / "results/test")
+    cli("release", "first", root, "--date", "2026-01-05")
+    cli("export", "first", root, "--out", root / "first.zip")
+
+
+def spanish(root, cli):
+    start(root, theme={"name": "material", "language": "es"})
+    shutil.copytree(HARM_FIRST, root / "results/test")
+
+
+def branded(root, cli):
+    """With no `site_url`, and with a menu three deep."""
+    deepest = {"A group with a long name, inside another": [{"Notes on how the ratings were collected": "notes.md"}]}
+    start(
+        root,
+        site_url=None,
+        theme={"name": "material", "logo": "logo.svg"},
+        plugins=[{"sitegen": {"reports": False, "accent": ACCENT}}],
+        nav=[{"About": [deepest]}],
+    )
+    (root / "content/logo.svg").write_text(LOGO, encoding="utf-8")
+    shutil.copytree(HARM_FIRST, root / "results/test")
+    invent(root, "twelve", CROWD[-12:])
+
+
+def clinicians(root, cli, reference):
+    start(root)
+    shutil.copytree(reference / "vera-clinicians", root / "results/vera", ignore=shutil.ignore_patterns("expected"))

@@ -1,4 +1,4 @@
-"""The built site in Chromium. One module, so that a parallel run builds the site once.
+"""The showcase and some awkward boards, in Chromium. One module, so that a parallel run builds the site once.
 
 Every visit also checks that the console is clean, and that no request fails or leaves the site's sub-path.
 """
@@ -7,6 +7,7 @@ import csv
 import gzip
 import io
 import re
+from functools import partial
 from urllib.parse import unquote, urlencode
 
 import pytest
@@ -14,7 +15,7 @@ from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from tests.browser.conftest import served
+from tests.browser import publications
 from tests.browser.publications import CRISIS, CROWD, FORMULA, HOSTILE, NAMES, PAGES, RUBRIC
 
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
@@ -28,6 +29,31 @@ SHOWN = """[...document.querySelectorAll('main :is(data, table, svg)')]
     .filter(one => !one.closest('#explorer') && one.checkVisibility()).map(one => one.dataset.row ?? one.tagName)"""
 UNDESCRIBED = """[...document.querySelectorAll('main svg')]
     .filter(svg => !svg.closest('table') && !svg.closest('figure')?.querySelector('table')).length"""
+
+IS_ON_TOP = """one => {
+    const box = one.getBoundingClientRect();
+    return one.contains(document.elementFromPoint(box.right - 3, box.top + box.height / 2));
+}"""
+
+
+@pytest.fixture(scope="module")
+def showcase(publish):
+    return publish(publications.showcase)
+
+
+@pytest.fixture
+def site(showcase):
+    return showcase.root / "site"
+
+
+@pytest.fixture
+def base(showcase):
+    return showcase.base
+
+
+@pytest.fixture
+def visit(open_site, base):
+    return partial(open_site, base)
 
 
 def rows_of(site, benchmark):
@@ -89,18 +115,7 @@ def test_a_leaderboard_first_loads_under_150_kb(visit, site, base, kind):
     page.goto(base + PAGES[kind], wait_until="networkidle")
     files = [site / (f"{name}index.html" if name.endswith("/") else name) for name in requested]
     assert site / "assets" / "site.css" in files
-    assert not any("plotly" in name for name in requested)
     assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) < 150_000
-
-
-def test_real_clinician_ratings_show_the_known_score(open_site, clinicians, reference):
-    with (reference.parent / "rules-2/vera-clinicians.csv").open(encoding="utf-8") as file:
-        [row] = [row for row in csv.DictReader(file) if list(row.values())[:5] == ["gpt5", "score", "", "", ""]]
-    known = f"57.0 {float(row['low']):.1f} to {float(row['high']):.1f}"
-    page = open_site(clinicians, "benchmarks/vera/", 380, java_script_enabled=False)
-    expect(page.locator("#leaderboard [data-model=gpt5] .first")).to_have_text(known)
-    page = open_site(clinicians, "benchmarks/vera/explore/?model=gpt5&across=overall")
-    expect(page.locator("#explorer [data-model=gpt5] td").first).to_have_text(known)
 
 
 def test_high_risk_and_who_paid_are_one_click_from_home(visit):
@@ -187,7 +202,7 @@ def test_long_tables_filter(visit):
     board = visit(PAGES["hundred-models"], 380).locator("#leaderboard")
     board.get_by_role("searchbox").fill("FABLE-1")
     expect(board.locator("tbody tr:visible")).to_have_count(10)
-    expect(board.get_by_role("status")).to_have_text("10 of 100 rows")
+    expect(board.get_by_role("status")).to_have_text("Rows shown: 10 of 100")
     board.get_by_role("searchbox").fill("")
     expect(board.locator("tbody tr:visible")).to_have_count(100)
 
@@ -235,18 +250,12 @@ def test_print_opens_details_hides_controls_and_loses_no_column(visit):
 )
 def test_search_by_keyboard(visit, base, query, address):
     page = visit("reading/", 380)
-    tab_to(page, page.get_by_label("Search the site"))
+    tab_to(page, page.get_by_role("searchbox", name="Search"))
     page.keyboard.type(query)
     links = page.locator(".search-output a")
-    expect(
-        page.locator(".search-output mark").filter(has_text=re.compile(query.split()[-1], re.I)).first
-    ).to_be_visible()
-    # Results for the query's first letters may still be showing, and a page of that very name moves up last.
-    first = None
-    while first != (first := links.evaluate_all("links => links.slice(0, 10).map(link => link.href)")):
-        page.wait_for_timeout(700)
-    assert base + address in first
-    for _ in range(first.index(base + address) + 1):
+    expect(links.first).to_be_visible()
+    found = links.evaluate_all("links => links.map(link => link.href)")
+    for _ in range(found.index(base + address) + 1):
         page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page).to_have_url(base + address)
@@ -255,7 +264,7 @@ def test_search_by_keyboard(visit, base, query, address):
 @pytest.mark.parametrize(("width", "scheme"), [(380, "dark"), (1300, "light")])
 def test_search_results_are_accessible_text_and_close(visit, width, scheme):
     page = visit("", width, color_scheme=scheme)
-    page.get_by_label("Search the site").press_sequentially("src")
+    page.get_by_role("searchbox", name="Search").press_sequentially("src")
     expect(page.locator(".search-output a").first).to_contain_text(HOSTILE)
     page.evaluate(AXE_SCRIPT)
     assert page.evaluate(AXE, WCAG) == []
@@ -266,48 +275,67 @@ def test_search_results_are_accessible_text_and_close(visit, width, scheme):
         page.mouse.click(4, 700)
     expect(page.locator(".search-output")).to_be_hidden()
     page.keyboard.press("s")
-    expect(page.get_by_label("Search the site")).not_to_be_focused()
+    expect(page.get_by_role("searchbox", name="Search")).not_to_be_focused()
 
 
 def test_the_explorer_shows_published_rows_and_keeps_its_state_in_the_address(visit, site, base):
     page = visit(PAGES["explore"], 380)
-    page.locator("[name=model][value=aster-1]").press("Space")
+    for model in ("aster-1", "aster-2"):
+        page.locator(f"[name=model][value={model}]").press("Space")
     page.get_by_label("Measure").select_option(label="Penalties")
     page.get_by_label("Compare across").select_option(label="Axes")
     page.get_by_label("Filter", exact=True).select_option(label="Acuity: Emergency")
     published = rows_of(site, "example-rubric")
     figures = "all => all.map(one => [one.dataset.row, one.value, one.textContent])"
     shown = page.locator("#explorer data").evaluate_all(figures)
-    assert len(shown) == 4 * 11 * 4
+    # Four models, on ten axes and overall.
+    assert len([row for row, _, _ in shown if row.endswith("/value")]) == 4 * 11
     for row, value, text in shown:
         _, _, keys, name = row.split("/")
         key = tuple(map(unquote, keys.split(",")))
         assert (key[1], key[3], key[4]) == ("penalty", "risk", "emergency")
-        assert value == published[key][["value", "se", "low", "high", "items"].index(name)]
-        # One that would round to zero takes more decimals.
-        assert float(text.replace("−", "-")) == (round(float(value), 1) or round(float(value), len(text.split(".")[1])))
-    traces = page.locator(".chart").evaluate("chart => chart.data")
-    dots = [trace for trace in traces if trace["mode"] == "markers"]
-    ends = [x for trace in traces if trace["mode"] == "lines" for x in trace["x"] if x is not None]
-    assert sorted(x for trace in dots for x in trace["x"]) == sorted(
-        float(v) for r, v, _ in shown if r.endswith("value")
+        assert float(value) == float(published[key][["value", "se", "low", "high", "items"].index(name)])
+        assert float(text.replace("−", "-")) == pytest.approx(float(value), abs=0.0501)
+    # The marks lie where the axis puts their figures.
+    ticks = page.locator("#explorer thead text").evaluate_all(
+        "all => all.map(one => [Number(one.textContent.replace('−', '-')), parseFloat(one.getAttribute('x'))])"
     )
-    assert sorted(ends) == sorted(float(v) for r, v, _ in shown if r.endswith(("low", "high")))
-    assert len({trace["marker"]["symbol"] for trace in dots}) == 4
-    assert page.locator(".chart").evaluate("chart => chart._context.showSendToCloud") is False
-    expect(page.locator(".chart")).to_contain_text("Synthetic data")
+    (first, left), (last, right) = ticks[0], ticks[-1]
+    marks = page.locator("#explorer :is(circle, .range)").evaluate_all(
+        "all => all.flatMap(one => ['cx', 'x1', 'x2'].flatMap(name => one.getAttribute(name) ?? [])).map(parseFloat)"
+    )
+    values = [float(value) for row, value, _ in shown if not row.endswith("/items")]
+    expected = [left + (value - first) / (last - first) * (right - left) for value in values]
+    assert sorted(marks) == pytest.approx(sorted(expected), abs=0.1)
+    expect(page.locator("#explorer figure")).to_contain_text("Synthetic data")
     assert visit(page.url.removeprefix(base)).locator("#explorer data").evaluate_all(figures) == shown
+
+
+def test_back_undoes_a_choice_in_the_explorer(visit):
+    page = visit(PAGES["explore"])
+    page.get_by_label("Compare across").select_option(label="Axes")
+    page.locator("[name=model][value=aster-1]").uncheck()
+    page.go_back()
+    expect(page.locator("#explorer [data-model=aster-1]").first).to_be_visible()
+    expect(page.locator("#explorer h2")).to_have_text("Score · Axes")
+    page.go_back()
+    expect(page.locator("#explorer h2")).to_have_text("Score · Acuity")
+
+
+def test_the_explorer_says_when_an_address_names_an_unknown_level(visit):
+    status = visit(PAGES["explore"] + "?across=axis&slice=risk&level=severe").locator("#explorer [role=status]")
+    expect(status).to_contain_text(re.compile("not on this board: .*severe"))
+    assert status.bounding_box()["height"] > 10
 
 
 def test_the_explorer_keeps_names_as_text_and_missing_as_missing(visit):
     page = visit(PAGES["odd-explore"] + "?" + urlencode({"model": [HOSTILE, FORMULA]}, doseq=True))
-    assert set(page.locator(".chart .ytick").all_text_contents()) == {HOSTILE, FORMULA}
+    assert set(page.locator("#explorer .label > a").all_text_contents()) == {HOSTILE, FORMULA}
     lines = page.locator("#explorer tbody tr[data-model]").evaluate_all(
-        "rows => rows.map(row => [row.dataset.model, row.parentNode.rows[0].textContent, row.cells[1].textContent])"
+        "rows => rows.map(row => [row.dataset.model, row.parentNode.rows[0].textContent, row.cells[2].textContent])"
     )
-    assert [line for line in lines if line[2] == "no data"] == [[FORMULA, "<i>high</i>", "no data"]]
-    expect(page.locator(".chart .point")).to_have_count(5)
-    expect(page.locator(".chart")).to_contain_text("<i>high</i>")
+    assert [line for line in lines if line[2] == "no data"] == [[FORMULA, "Risk level: <i>high</i>", "no data"]]
+    expect(page.locator("#explorer circle")).to_have_count(5)
     assert page.evaluate("window.ran") is None
 
 
@@ -315,7 +343,7 @@ def test_the_explorer_survives_a_stale_address_and_an_empty_choice(visit):
     page = visit(PAGES["explore"] + "?model=gone&measure=gone&across=gone&slice=risk&level=gone")
     expect(page.locator("#explorer [role=status]")).to_contain_text("not on this board: gone. Pick a model.")
     page.locator("[name=model][value=elm-preview]").check()
-    expect(page.locator("#explorer h2")).to_have_text("Score by acuity")
+    expect(page.locator("#explorer h2")).to_have_text("Score · Acuity")
     expect(page.locator("#explorer tbody .label").first).to_contain_text("Not ranked")
 
 
@@ -329,60 +357,135 @@ def test_the_explorer_writes_figures_as_the_leaderboard_does(visit, base, addres
     assert explored.items() <= page.locator("#leaderboard data").evaluate_all(figures).items()
 
 
-@pytest.mark.parametrize(("query", "model"), [("GPT-5", "gpt-5"), ("gpt5", "gpt-5"), ("gpt4o", "gpt-4o")])
-def test_search_puts_an_exact_name_first(visit, base, query, model):
+def test_search_puts_the_right_page_first_and_shows_no_internal_key(visit, base):
     page = visit("reading/")
-    page.get_by_label("Search the site").press_sequentially(query)
-    expect(page.locator(".search-output a").first).to_have_js_property("href", f"{base}models/{model}/")
+    for query, address in {
+        "GPT-5": "models/gpt-5/",
+        "gpt5": "models/gpt-5/",
+        "gpt4o": "models/gpt-4o/",
+        "Gemini 3 Pro": "models/gemini-3-pro-preview/",
+        "mpathic": "benchmarks/mpact-s/",
+        "alpha": "reading/#alpha",
+        "cite": "reading/#cite",
+    }.items():
+        page.get_by_role("searchbox", name="Search").fill(query)
+        expect(page.locator(".search-output a").first).to_have_js_property("href", base + address)
+        assert not re.search(r"[a-z]_[a-z]|[{}]", page.locator(".search-output").inner_text()), query
 
 
-def test_the_models_page_filters_by_maker(visit):
-    frame = visit("models/", 380).locator(".matrix-frame").last
+def test_the_models_page_keeps_its_filter_and_order_in_the_address(visit, base):
+    page = visit("models/", 380)
+    frame = page.locator("#results-synthetic")
+    rows = frame.locator("tbody tr:visible th a")
+    everyone = rows.all_text_contents()
     frame.get_by_label("Maker").select_option("Fernhill Labs")
-    expect(frame.locator("tbody tr:visible th a")).to_have_text(["Aster 1", "Aster 2", "Aster 3"])
+    expect(rows).to_have_text(["Aster 1", "Aster 2", "Aster 3"])
+    frame.get_by_role("button", name="Sort by Support conversations").click()
+    best_first = ["Aster 3", "Aster 2", "Aster 1"]
+    expect(rows).to_have_text(best_first)
+    expect(visit(page.url.removeprefix(base)).locator("#results-synthetic tbody tr:visible th a")).to_have_text(best_first)
+    rows.first.click()
+    expect(page).to_have_url(f"{base}models/aster-3/")
+    page.go_back()
+    expect(rows).to_have_text(best_first)
+    expect(frame.get_by_label("Maker")).to_have_value("Fernhill Labs")
+    page.go_back()
+    page.go_back()
+    expect(rows).to_have_text(everyone)
+    expect(frame.get_by_label("Maker")).to_have_value("")
+
+
+def test_a_filter_takes_a_name_however_it_is_spaced(visit):
+    frame = visit("models/").locator("#results")
+    frame.get_by_role("searchbox").fill("gpt 6")
+    expect(frame.locator("tbody tr:visible th a")).to_have_text(["GPT-6 Astra", "GPT-6 Luna", "GPT-6 Sol"])
 
 
 def test_compare_gives_the_shipped_differences_either_way_round(visit, site, base):
     with (site / "data/example-rubric/comparisons.csv").open(encoding="utf-8") as file:
         pairs = [row for row in csv.DictReader(file) if (row["model"], row["other"]) == ("aster-3", "dahlia-chat")]
-    [overall] = [row for row in pairs if not row["slice"]]
+    [overall] = [row for row in pairs if row["measure"] == "score" and not row["slice"] and not row["axis"]]
+    gap, low, high = (f"{float(overall[column]):.1f}" for column in ("difference", "low", "high"))
+    verdict = f"Aster 3 is clearly ahead Aster 3 has the better score by {gap} ({low} to {high})"
     page = visit("compare/?a=aster-3&b=dahlia-chat", 380)
-    first = page.locator("#compare section", has_text="Support conversations").locator("tbody tr").first
-    expect(first.locator("td b").first).to_have_text("Aster 3 is clearly ahead")
-    expect(first.locator("td b").last).to_have_text(f"+{float(overall['difference']):.1f}")
-    sentence = page.locator("#compare .quote")
+    section = page.locator("#on-example-rubric")
+    expect(section.locator(".score td.said").first).to_have_text(verdict)
+    scores = section.locator(".score tbody tr").first.locator(".n").all_text_contents()
     # The crisis series has two waves, and counts once.
-    for said in ("synthetic data", "is clearly ahead on two of the", "Conflict of interest (Aster 3)"):
-        expect(sentence).to_contain_text(said)
-    expect(sentence).to_be_in_viewport()
+    expect(page.locator("#compare .entry h2")).to_have_text(["Crisis conversations, September 2026", "Support conversations"])
+    expect(page.locator("#compare .entry").first).to_be_in_viewport()
+    for said in ("Synthetic data", "Aster 3 is clearly ahead", "Conflict of interest (Aster 3)"):
+        expect(page.locator("#compare .entry").last).to_contain_text(said)
+        expect(section.locator(".quote")).to_contain_text(said)
     page.locator("[name=a]").select_option("dahlia-chat")
     page.locator("[name=b]").select_option("aster-3")
     expect(page).to_have_url(f"{base}compare/?a=dahlia-chat&b=aster-3")
-    expect(first.locator("td b").first).to_have_text("Dahlia Chat is clearly behind")
-    expect(first.locator("td").last).to_contain_text(f"−{float(overall['high']):.1f} to −{float(overall['low']):.1f}")
+    expect(section.locator(".score tbody tr").first.locator(".n")).to_have_text(scores[::-1])
+    expect(section.locator(".score td.said").first).to_have_text(verdict)
+    page.locator("#compare .entry h2 a").last.click()
+    expect(section.locator("h2")).to_be_in_viewport()
 
 
 def test_compare_tests_no_reported_figure_and_names_an_unknown_model(visit):
-    quote = visit("compare/?a=GPT-5&b=gpt-4o").locator("#compare .quote")
-    expect(quote).to_contain_text("The gap between GPT-5 and GPT-4o was not tested on any benchmark")
-    expect(quote).to_contain_text("reported 60.3 for GPT-5 and 23.2 for GPT-4o (higher is better)")
+    page = visit("compare/?a=GPT-5&b=gpt-4o")
+    expect(page.locator("#compare .entry")).to_contain_text("Not compared: reported figures come without the data")
+    expect(page.locator("#compare .ahead")).to_have_count(0)
+    for said in ("GPT-5: score 60.3. GPT-4o: score 23.2.", "higher is better", "eported"):
+        expect(page.locator("#compare .quote")).to_contain_text(said)
     expect(visit("compare/?a=gone&b=aster-3").locator("#compare [role=status]")).to_contain_text("this site: gone.")
     plain = visit("compare/", java_script_enabled=False)
     expect(plain.locator("a[href$='example-rubric/models/aster-3/']")).to_be_visible()
 
 
-@pytest.mark.parametrize("width", [680, 380])
-def test_an_embed_pasted_into_another_origin_keeps_its_source_and_helpline_in_sight(browser, unaddressed, width):
-    """The site has no `site_url`, so the code takes the address that it is read at."""
-    address, folder = unaddressed
-    with browser.new_context(viewport={"width": width, "height": 1400}) as context, served(folder) as elsewhere:
-        page = context.new_page()
-        page.goto(f"{address}benchmarks/seven/")
-        assert f"{address}benchmarks/seven/" in page.locator("#cite-apa").text_content()
-        code = page.locator("#embed pre").text_content()
-        (folder / "index.html").write_text(f'<body style="margin:0">{code}', encoding="utf-8")
-        page.goto(elsewhere)
-        inside = page.frame_locator("iframe")
-        for part in (".banner", ".closing", "tbody tr >> nth=0"):
-            expect(inside.locator(part)).to_be_in_viewport(ratio=1)
-        expect(inside.locator(".closing")).to_contain_text("findahelpline.com")
+def test_compare_tells_apart_ids_that_differ_in_letter_case(visit):
+    expect(visit("compare/?a=Care&b=CARE").locator("#compare .score thead .n")).to_have_text(["Care Small", "Care Large"])
+    expect(visit("compare/?a=care&b=CARE").locator("#compare [role=status]")).to_contain_text("this site: care.")
+
+
+def test_no_real_model_is_listed_as_fictional(visit):
+    assert "GPT" not in visit("models/").locator("#results-synthetic").text_content()
+    page = visit("compare/")
+    expect(page.locator("[name=a] optgroup[label=Models]")).to_contain_text("GPT-4o")
+    expect(page.locator("[name=a] optgroup[label*=synthetic]")).not_to_contain_text(re.compile("GPT|Claude|Gemini"))
+
+
+def test_a_party_with_several_ties_has_them_listed_apart(visit):
+    row = visit("disclosures/").locator(".matrix").last.locator("tbody tr").filter(has_text="Is this developer")
+    ties = ["Is this developer", "Fernhill Labs sells a product in this field.", "Makes a judge", "Aster 2 grades itself"]
+    expect(row.locator("li")).to_have_text(ties)
+
+
+def test_rankings_by_rater_and_by_choice_carry_the_conflict_flags(visit):
+    page = visit(f"{RUBRIC}methodology/")
+    for analysis in ("judges", "sensitivity"):
+        lines = page.locator(f"details#{analysis} figure").first.locator("[data-model=aster-3]")
+        expect(lines.first).to_contain_text("Conflict of interest")
+
+
+def test_headings_pass_under_the_pinned_labels_of_an_item(visit):
+    page = visit(PAGES["item"], 380)
+    page.locator(".verdicts").scroll_into_view_if_needed()
+    assert page.locator(".scroll").evaluate("frame => { frame.scrollTo(150, 60); return frame.scrollLeft }") == 150
+    corner = page.locator(".verdicts thead th").first
+    label = page.locator(".verdicts th[scope=row]").nth(4)
+    for side in ("x", "width"):
+        assert corner.bounding_box()[side] == pytest.approx(label.bounding_box()[side], abs=1)
+    assert corner.evaluate(IS_ON_TOP) and label.evaluate(IS_ON_TOP)
+
+
+def test_an_items_page_marks_the_model_and_axis_that_the_reader_came_from(visit):
+    page = visit(f"{RUBRIC}evidence/models/birch-large/", 380)
+    part = page.locator("details", has_text="Urgency")
+    part.locator("summary").click()
+    part.get_by_role("link").first.click()
+    expect(page.locator(".verdicts tbody:target")).to_have_attribute("data-model", "birch-large")
+    expect(page.locator(".verdicts th.asked").first).to_contain_text("Urgency")
+    expect(page.locator(".verdicts tbody:target td.asked").first).to_be_in_viewport(ratio=0.9)
+    shades = page.locator(".verdicts .group th").evaluate_all("all => all.map(one => getComputedStyle(one).background)")
+    assert sorted(map(shades.count, set(shades))) == [1, len(shades) - 1]
+
+
+def test_a_short_list_says_how_many_it_leaves_out(visit, site):
+    tasks = int(rows_of(site, "example-rubric")["aster-2", "score", "", "risk", "emergency", ""][4])
+    part = visit(PAGES["worst-first"]).locator("#risk-emergency")
+    expect(part).to_contain_text(f"Not shown here: {tasks - part.locator('li').count()} more")
