@@ -221,7 +221,7 @@ def test_a_spanish_sites_scripts_write_the_decimal_comma(open_site, spanish, add
 
 
 def test_real_clinician_ratings_show_the_known_score(open_site, clinicians, reference):
-    with (reference.parent / "rules-3/vera-clinicians/estimates.csv").open(encoding="utf-8") as file:
+    with (reference.parent / "rules-2/vera-clinicians.csv").open(encoding="utf-8") as file:
         [row] = [row for row in csv.DictReader(file) if list(row.values())[:5] == ["gpt5", "score", "", "", ""]]
     known = f"57.0 {float(row['low']):.1f} to {float(row['high']):.1f}"
     page = open_site(clinicians.base, "benchmarks/vera/", 380, java_script_enabled=False)
