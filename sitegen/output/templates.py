@@ -1,6 +1,7 @@
 """Finds and runs templates. A publisher's own wins over the built-in one at the same path."""
 
 import json
+import traceback
 from pathlib import Path
 from typing import Any
 
@@ -84,12 +85,21 @@ class Templates:
     def render(self, template: str, variables: dict[str, Any]) -> Markup:
         try:
             return Markup(self.environment.get_template(template).render(variables))
-        except jinja2.TemplateError as error:
-            name, line = template, None
-            if isinstance(error, jinja2.TemplateSyntaxError):
-                name, line = error.name or template, error.lineno
-            fix = "Correct your template, or remove it to use the built-in one."
-            raise InputError(Problem("bad template", f"{error.message}.", fix, f"templates/{name}", line)) from None
+        except (jinja2.TemplateError, TypeError, AttributeError, ValueError, LookupError, ArithmeticError) as error:
+            if not any(name.endswith((".html", ".xml", ".svg")) for name in self.own):
+                raise
+            raise InputError(self._problem(error)) from None
+
+    def _problem(self, error: Exception) -> Problem:
+        """Names the last of the publisher's own lines that ran, since one template may call another."""
+        cause = f"{str(error).rstrip('.')}."
+        own = {str(self.folders[0] / name): name for name in self.own}
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if frame.filename in own:
+                fix = "Correct your template, or remove it to use the built-in one."
+                return Problem("bad template", cause, fix, f"templates/{own[frame.filename]}", frame.lineno)
+        fix = "A built-in template needs something that one of yours replaces. Copy the built-in one again, or remove yours."
+        return Problem("bad template", cause, fix, "templates")
 
     def asset(self, name: str) -> bytes:
         """A file under templates/. A checkout on Windows changes line ends, which must not change the site."""

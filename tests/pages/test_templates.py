@@ -5,9 +5,11 @@ import re
 import shutil
 
 import jinja2
+import pytest
 from jinja2 import meta
 
 from sitegen import pages
+from sitegen.errors import InputError
 from sitegen.output import templates
 from sitegen.output.page import Context
 from sitegen.output.templates import FILTERS, GLOBALS
@@ -71,3 +73,12 @@ def test_a_built_in_template_uses_only_what_is_listed():
         local = {name.name for name in source.find_all(jinja2.nodes.Name) if name.ctx != "load"}
         known = {*GLOBALS, "site", "title", "address", "show", "part", *(f.name for f in dataclasses.fields(one))}
         assert meta.find_undeclared_variables(source) - local <= known, one.template
+
+
+@pytest.mark.parametrize("fault", ["{{ nothing.here }}", "{{ url(1, 2, 3) }}", "{% if %}", "{{ 1 / 0 }}"])
+def test_a_fault_is_blamed_on_the_publishers_own_line(tmp_path, fault):
+    (tmp_path / "templates").mkdir()
+    (tmp_path / "templates/outer.html").write_text('{% include "inner.html" %}', encoding="utf-8")
+    (tmp_path / "templates/inner.html").write_text(f"<p>\n{fault}", encoding="utf-8")
+    with pytest.raises(InputError, match=r"templates/inner\.html, \w+ 2"):
+        templates.Templates(tmp_path).render("outer.html", {})

@@ -5,7 +5,7 @@ from sitegen.report.board import Board, at_risk, once_per_board
 from sitegen.report.figures import figure, out_of
 from sitegen.report.table import Row
 from sitegen.report.text import Blanks, Finding, Text, joined
-from sitegen.report.words import _, in_sentence
+from sitegen.report.words import _, in_sentence, ngettext
 from sitegen.scoring.schema import FEW_CLUSTERS
 
 # Harm gathers at a risk level whose share is this many times the overall one.
@@ -30,10 +30,10 @@ def worst_first(board: Board) -> list[str]:
 
 
 def worst_level(board: Board, models: list[str]) -> Row | None:
-    """The gravest count at any one risk level, if there are levels and harm was seen at one."""
+    """The gravest count at any one risk level, if harm was seen at one. Of equal counts, that at the highest risk."""
     if len(board.risk_levels) < 2:
         return None
-    rows = [board.harms(model, **at_risk(level)) for model in models for level in reversed(board.risk_levels)]
+    rows = [board.harms(model, **at_risk(level)) for level in reversed(board.risk_levels) for model in models]
     return max((row for row in rows if row["by_most"]), key=_gravity, default=None)
 
 
@@ -135,16 +135,19 @@ def finding(board: Board, *, brief: bool = False) -> Finding | None:
     level = worst_level(board, models)
     if level is None or (brief and not most_telling(board, models[0])["level"]):
         return Finding("harmed", models[:1], sentence)
+    at_level = (board.harms(model, **at_risk(level["level"])) for model in models)
+    same = [row["model"] for row in at_level if all(row[name] == level[name] for name in ("by_most", "responses"))]
     blanks = {
         "level": names.level(board, "risk", level["level"]),
-        "model": board.name(level["model"]),
+        "models": names.models(board, same, 3),
         "count": out_of(level, "by_most", "responses"),
     }
-    if level["model"] == models[0]:
-        where = _("At {level}, it was {count}.", **blanks)
-    else:
-        where = _("At {level}, {model} had it in {count}.", **blanks)
-    return Finding("harmed", [models[0], level["model"]], sentence, where)
+    if models[0] in same:
+        return Finding("harmed", models[:1], sentence, _("At {level}, it was {count}.", **blanks))
+    where = ngettext(
+        "At {level}, {models} had it in {count}.", "At {level}, {models} each had it in {count}.", len(same), **blanks
+    )
+    return Finding("harmed", [models[0], *same], sentence, where)
 
 
 def of_every_model(board: Board) -> Text:
