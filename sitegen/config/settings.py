@@ -49,6 +49,17 @@ def _installable(source: str) -> str:
     return source
 
 
+def _contact(text: str) -> str:
+    """An email address becomes a link."""
+    email = text.removeprefix("mailto:")
+    if re.fullmatch(r"[\w.+'-]+@[\w-]+(\.[\w-]+)+", email):
+        return f"mailto:{email}"
+    if not re.fullmatch(r"https?://[^\s<>\"{}\\]+", text):
+        fix = "Give one email address, such as desk@example.org, or a web address that starts with https://."
+        raise refuse("bad link", f"{text!r:.80} is neither an email address nor a web address.", fix)
+    return text
+
+
 class Helpline(Strict):
     text: Name
     url: Link | None = None
@@ -75,8 +86,8 @@ class Options(Strict):
     """Who publishes the site, for citations. The site's name by default."""
     licence: Name | None = None
     """The licence of the figures and charts, for a benchmark that states none."""
-    contact: Link | None = None
-    """Where to report an error or send a reply."""
+    contact: Annotated[Text, AfterValidator(_contact)] | None = None
+    """The email or web address at which to report an error or send a reply."""
     install_from: Annotated[Name, AfterValidator(_installable)] | None = None
     """The git URL or wheel of the sitegen that builds the site, for readers who want to verify it."""
     crisis: list[Helpline] | None = Field(default=None, min_length=1)

@@ -55,24 +55,19 @@ def _require_usable(search: Search, text: str, reason: str) -> None:
         raise InputError(Problem("bad value", cause, "Give more of it, such as the whole name."))
 
 
-def _redacted_text(search: Search, text: str) -> str:
-    shorter = search.pattern.sub(REDACTED, text)
-    return REDACTED if search.in_text(shorter) else shorter
-
-
 def _redacted_id(search: Search, ids: list[str], id: str) -> str:
     return f"withdrawn-{ids.index(id) + 1}" if search.in_text(id) else id
 
 
 def _redacted_board(search: Search, board: dict[str, Any]) -> dict[str, Any]:
     ids = list(board["models"])
-    words = {key: _redacted_text(search, board[key]) for key in ("title", "version", "series") if board.get(key)}
+    words = {key: search.replaced(board[key], REDACTED) for key in ("title", "version", "series") if board.get(key)}
     marked = {
         key: [_redacted_id(search, ids, id) for id in board[key]]
         for key in ("retired", "self_reported")
         if key in board
     }
-    models = {_redacted_id(search, ids, id): _redacted_text(search, name) for id, name in board["models"].items()}
+    models = {_redacted_id(search, ids, id): search.replaced(name, REDACTED) for id, name in board["models"].items()}
     return board | words | marked | {"models": models}
 
 
@@ -82,7 +77,7 @@ def _redacted_manifest(search: Search, release: Release) -> bytes | None:
     ids = list(old["benchmarks"])
     new = old | {
         "release": old["release"]
-        | ({"notes": _redacted_text(search, release.frozen.notes)} if release.frozen.notes else {}),
+        | ({"notes": search.replaced(release.frozen.notes, REDACTED)} if release.frozen.notes else {}),
         "benchmarks": {_redacted_id(search, ids, id): _redacted_board(search, old["benchmarks"][id]) for id in ids},
     }
     for key in old.keys() & {"files", "shared"}:

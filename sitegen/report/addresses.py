@@ -14,14 +14,18 @@ LIVE = "\x01"
 
 
 @lru_cache(maxsize=65536)
+def stem(text: str) -> str:
+    """The readable part of a slug."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall(r"[a-z0-9]+", plain))[:80].strip("-")
+
+
 def slug(text: str) -> str:
     """The text if it has only lower-case letters, digits and hyphens, else its slug and 8 hex digits of its sha256."""
     # Windows cannot have a folder called con, aux or nul.
     if re.fullmatch(r"[a-z0-9-]{1,200}", text) and not is_device_name(text):
         return text
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
-    stem = "-".join(re.findall(r"[a-z0-9]+", plain))[:80].strip("-")
-    return f"{stem}-{hashlib.sha256(text.encode()).hexdigest()[:8]}".lstrip("-")
+    return f"{stem(text)}-{hashlib.sha256(text.encode()).hexdigest()[:8]}".lstrip("-")
 
 
 def url(address: str) -> str:

@@ -20,10 +20,16 @@ from sitegen.errors import Problem
 from sitegen.record import withdrawals
 from sitegen.record.manifest import RELEASES
 from sitegen.record.store import Release
+from sitegen.report import addresses
 
 JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
 # A picture or a PDF may break a word at the end of a line, and does not keep its spaces. An address has hyphens.
 BREAKS = re.compile(r"[\s\-\u2010]+")
+# An id joins its words with these too, as in ada_quill or ada.quill.
+JOINS = r"[\s\-\u2010_.]*"
+ACCENT = r"[\u0300-\u036f]"
+# With fewer characters than this left of a text in an address, it could be anybody's.
+SHORTEST_STEM = 4
 # Soft hyphens, and the marks that set the direction of a name.
 INVISIBLE = re.compile(r"[\u00ad\u200e\u200f\u2066-\u2069]")
 # A text that a picture cuts short is found if this many of its first characters are left.
@@ -35,7 +41,8 @@ UNREADABLE = (ValueError, OSError, EOFError, RuntimeError, zlib.error, zipfile.B
 def _folded(text: str) -> str:
     if text.isascii():
         return text.lower()
-    return INVISIBLE.sub("", unicodedata.normalize("NFKC", text).casefold()).replace("’", "'")
+    plain = re.sub(ACCENT, "", unicodedata.normalize("NFKD", text).casefold())
+    return INVISIBLE.sub("", plain).replace("’", "'")
 
 
 def _spellings(text: str) -> Iterator[str]:
@@ -53,16 +60,29 @@ def _spellings(text: str) -> Iterator[str]:
 
 
 class Search:
-    """For one text, in any letter case."""
+    """For one text, in any letter case, with or without its accents."""
 
     def __init__(self, text: str) -> None:
         self.words = [word for word in BREAKS.split(_folded(text)) if word] or [text]
-        self.pattern = re.compile(r"[\s\-\u2010]*".join(map(re.escape, self.words)), re.IGNORECASE)
+        self.pattern = re.compile(JOINS.join(map(re.escape, self.words)))
+        self.stem = addresses.stem(text)
         self._seen: dict[bytes, bool] = {}
 
     def in_text(self, text: str) -> bool:
         folded = _folded(text)
-        return self.words[0] in folded and self.pattern.search(folded) is not None
+        if self.words[0] in folded and self.pattern.search(folded):
+            return True
+        # An address drops punctuation and some letters: "Søren O'Hara" is sren-o-hara, and then a hash.
+        may_be_in_address = len(self.stem) >= SHORTEST_STEM and self.stem in folded
+        return may_be_in_address and re.search(rf"{self.stem}[a-z0-9-]{{0,80}}-[0-9a-f]{{8}}\b", folded) is not None
+
+    def replaced(self, text: str, by: str) -> str:
+        """Only `by` is left where the text stands in a form that cannot be cut out."""
+        if not self.in_text(text):
+            return text
+        accented = ("".join(f"{re.escape(letter)}{ACCENT}*" for letter in word) for word in self.words)
+        cut = re.sub(JOINS.join(accented), by, unicodedata.normalize("NFD", text), flags=re.IGNORECASE)
+        return by if self.in_text(cut) else unicodedata.normalize("NFC", cut)
 
     def _in_drawing(self, text: str) -> bool:
         wanted = "".join(self.words)

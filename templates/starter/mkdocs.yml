@@ -12,7 +12,7 @@ plugins:
   - sitegen:
       # publisher: Who publishes the site, for citations
       # licence: CC BY 4.0
-      # contact: https://example.org/contact
+      # contact: desk@example.org
       # Where readers get the sitegen that verifies this site.
       %INSTALL%
       # crisis:

@@ -29,6 +29,8 @@ def test_a_text_is_found_in_every_spelling_and_nowhere_else():
         "rows.csv.gz": gzip.compress(SECRET.replace('"', '""').encode()),
         "book.xlsx": packed.getvalue(),
         "report.pdf": typst.compile(narrow.encode()),
+        "plain.csv": SECRET.replace("ë", "e").replace(" ", "_").encode(),
+        "address.html": b'<a href="models/dr-zoe-o-brien-quist-kin-1a2b3c4d/">',
         f"{SECRET}.png": b"\x89PNG",
     }
     others = {
@@ -39,3 +41,9 @@ def test_a_text_is_found_in_every_spelling_and_nowhere_else():
     }
     found, unread = Search(SECRET).among(holding | others)
     assert found == sorted(holding) and [problem.file for problem in unread] == ["cut.gz"]
+
+
+def test_a_text_is_cut_out_with_its_accents_and_the_rest_keeps_its_own():
+    assert Search("Jose Nunez").replaced("Gracias, JOSÉ  Núñez y Zoë.", "[x]") == "Gracias, [x] y Zoë."
+    assert Search("김민준").replaced("By 김민준.", "[x]") == "By [x]."
+    assert Search("Strauß").replaced("By Strauß.", "[x]") == "[x]"

@@ -236,3 +236,14 @@ def test_a_site_that_needs_fonts_that_are_not_installed_is_figures_only_and_name
 
     monkeypatch.setattr("sitegen.output.fonts.Fonts.for_text", no_font)
     assert 'pip install "safety-sitegen[fonts] @' in cli("verify", root / "site", status=3).stdout
+
+
+@pytest.mark.parametrize("contact", ["desk@example.org", "mailto:desk@example.org"])
+def test_a_contact_may_be_an_email_address(cli, root, contact):
+    edit(root / "mkdocs.yml", "reports: false", "reports: false, contact: 'the desk'")
+    assert "such as desk@example.org" in cli("check", root, status=1).stderr
+    edit(root / "mkdocs.yml", "the desk", contact)
+    cli("build", root)
+    for address in ("verify", "corrections"):
+        assert len(publisher.page(root, address).select('a[href="mailto:desk@example.org"]')) == 2
+    cli("verify", root / "site")

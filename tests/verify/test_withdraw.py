@@ -90,6 +90,20 @@ def test_an_id_goes_with_the_rows_that_hold_it_and_a_second_withdrawal_follows_t
     cli("verify", root / "site")
 
 
+def test_a_name_leaves_the_addresses_that_were_made_from_it(cli, tmp_path):
+    root = publisher.start(tmp_path / "board")
+    name = "Dr. Zqadá O'Sørby"
+    publisher.rate(root, WRONG | {name: 2})
+    cli("release", "v1", root)
+    assert list(root.rglob("dr-zqada-o-srby-*"))
+    publisher.rate(root, WRONG)
+    cli("withdraw", name.removeprefix("Dr. "), root, "--reason", REASON)
+    cli("correct", root, "--reason", "A person was taken for a model.")
+    cli("build", root, "--strict")
+    assert holding(root) == []
+    cli("verify", root / "site")
+
+
 def test_a_picture_goes_with_the_chart_that_is_withdrawn_by_hand(cli, tmp_path):
     root = publisher.start(tmp_path / "board")
     write(root / "results/models.yml", MODELS.replace("Birch", NAME))
