@@ -102,7 +102,9 @@ def add_figures(site: Site, board: Board) -> None:
         "source": names.source(board.as_first_released),
         "few": plain(names.few_note(board)),
         "caveats": plain(joined([notes.banner(shared), notes.rest(shared)])),
-        "brief": plain(joined([notes.banner(shared), names.meaning(board), notes.in_brief(shared)])),
+        "banner": plain(notes.banner(shared)),
+        "bannerWarns": board.config.synthetic or board.config.draft,
+        "brief": plain(joined([names.meaning(board), notes.in_brief(shared)])),
         "levels": [
             [level, str(_("Risk: {level}", level=names.label(board, level)) if level else _("Overall"))]
             for level in levels

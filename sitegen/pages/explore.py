@@ -74,13 +74,22 @@ def _measures(board: Board) -> list[dict[str, Any]]:
     return [_measure(board, *key) for key in sorted(present, key=lambda key: (key[0] != "score", bool(key[1])))]
 
 
+def _axes(board: Board) -> list[str]:
+    """A lone axis that holds every rating would only repeat the overall figures."""
+    if len(board.axes) != 1:
+        return board.axes
+    [axis] = board.axes
+    repeats = all(board.estimate(model, axis=axis)["value"] == board.estimate(model)["value"] for model in board.models)
+    return [] if repeats else board.axes
+
+
 def _vocabulary(board: Board) -> dict[str, Any]:
     return {
         "id": board.id,
         # The best scores, and the model that did harm most often, wherever it ranks.
         "first": [*board.models[:SHOWN_AT_FIRST], *harm.worst_first(board)[:1]],
         "counted": not board.reported,
-        "axes": [[axis, names.scored_axis(board, axis)] for axis in board.axes],
+        "axes": [[axis, names.scored_axis(board, axis)] for axis in _axes(board)],
         "slices": [
             [name, names.label(board, name), [[level, names.label(board, level)] for level in levels]]
             for name, levels in board.slices.items()

@@ -71,6 +71,7 @@
     const rest = [
       hasHarm(meeting) && said(phrases.onHarm, "harm"),
       said(phrases.onScore, "score"),
+      board.banner,
       briefCaveats(meeting),
       fill(phrases.closing, { publisher }),
       location.href,
@@ -110,13 +111,19 @@
     const { board, names, own } = meeting;
     const fact = (name, ...content) => element("div", {}, element("dt", {}, name), element("dd", {}, ...content));
     const standards = own.map((one, at) => element("span", {}, element("bdi", {}, names[at]), " ", tag(one), " "));
+    const figures = (kind) => {
+      const each = own.flatMap((one, at) => [at ? " · " : "", element("bdi", {}, names[at]), ": ", html("span", one.figures[0][kind] || phrases.noData)]);
+      return element("small", {}, ...each);
+    };
     const facts = [
-      fact(phrases.harm, ...(hasHarm(meeting) ? findings(meeting, "harm") : [phrases.noHarmFigure])),
+      fact(phrases.harm, ...(hasHarm(meeting) ? [...findings(meeting, "harm"), figures("harm")] : [phrases.noHarmFigure])),
       own.some((one) => one.standard) ? fact(phrases.standard, ...standards) : "",
-      fact(phrases.score, ...findings(meeting, "score")),
+      fact(phrases.score, ...findings(meeting, "score"), figures("score")),
     ];
     const title = element("h2", {}, element("a", { href: `#on-${board.id}` }, board.title));
-    return element("div", { className: "entry" }, title, element("dl", {}, ...facts), element("p", { className: "small" }, briefCaveats(meeting)));
+    const banner = board.banner && element("p", { className: board.bannerWarns ? "banner warn" : "banner" }, board.banner);
+    const notes = element("p", { className: "small" }, `${phrases.score}: ${board.scale}. ${briefCaveats(meeting)}`);
+    return element("div", { className: "entry" }, title, banner, element("dl", {}, ...facts), notes);
   }
 
   async function parts(models) {

@@ -1,7 +1,7 @@
 // Draws the estimates that the reader picks, as the site's other charts are drawn. They arrive already formatted.
 (() => {
   "use strict";
-  const { element, figure, fill, filled, load } = sitegen;
+  const { element, figure, fill, filled, href, load } = sitegen;
   const root = document.getElementById("explorer");
   const { id, counted, axes, slices, phrases } = JSON.parse(root.dataset.vocabulary);
   const [form, frame, table, status] = ["form", "figure", "table", "[role=status]"].map((selector) => root.querySelector(selector));
@@ -80,7 +80,7 @@
   function line(box, measure, row) {
     const cell = (column, shown) => figure(`${id}/estimates`, [row.model, measure.measure, row.axis, row.slice, row.level, measure.label], column, row[column], shown);
     const missing = (text) => element("span", { className: "missing" }, text);
-    const name = element("th", { scope: "row", className: "label" }, element("a", { href: box.dataset.page, dir: "auto" }, box.dataset.name));
+    const name = element("th", { scope: "row", className: "label" }, element("a", { href: href(box.dataset.page), dir: "auto" }, box.dataset.name));
     name.append(element("small", {}, ...box.closest("div").querySelector("small").cloneNode(true).childNodes));
     const value = element("td", { className: "n first" }, row ? element("b", {}, cell("value", row.shown), measure.unit, row.few ? "†" : "") : missing(phrases.noData));
     if (row?.vague) value.append(" ", element("small", {}, missing(phrases.tooFew)));
@@ -115,7 +115,8 @@
     frame.querySelector(".few").hidden = !table.textContent.includes("†");
     const used = formQuery();
     const known = ["model", "measure", "label", "across", "axis", "slice", "level"];
-    const unknown = [...query].filter(([key, value]) => fromAddress && value && known.includes(key) && !used.getAll(key).includes(value));
+    const exists = (key, value) => used.getAll(key).includes(value) || (key === "slice" && slices.some(([name]) => name === value));
+    const unknown = [...query].filter(([key, value]) => fromAddress && value && known.includes(key) && !exists(key, value));
     const complaint = unknown.length ? fill(phrases.unknown, { name: [...new Set(unknown.map(([, value]) => value))].join(", ") }) : "";
     status.textContent = `${complaint} ${models.length ? fill(phrases.showing, { title }) : phrases.pick}`.trim();
     status.classList.toggle("unseen", models.length > 0 && !complaint);

@@ -12,7 +12,17 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 PREFIX = "/sub/path/"
-FLAGS = ["--disable-background-networking", "--disable-component-update"]
+# The browser's own toolbar is drawn by web pages too, which would double the cost of each new window.
+UNUSED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,"
+    "SpareRendererForSitePerProcess,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,PaintHolding"
+)
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    f"--disable-features={UNUSED}",
+]
 # Milliseconds. Generous, so that a busy machine fails no test.
 PATIENCE = 4_000
 expect.set_options(timeout=PATIENCE)

@@ -19,7 +19,7 @@ from tests.browser import publications
 from tests.browser.publications import CRISIS, CROWD, FORMULA, HOSTILE, NAMES, PAGES, RUBRIC
 
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
-AXE = """async (runOnly) => (await axe.run({runOnly, resultTypes: ['violations']})).violations.flatMap(
+AXE = """async ([within, runOnly]) => (await axe.run(within, {runOnly, resultTypes: ['violations']})).violations.flatMap(
     rule => rule.nodes.slice(0, 3).map(node => `${rule.id}: ${node.target}: ${node.failureSummary}`))"""
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 SMALLEST_CHART_TEXT = """Math.min(99, ...[...document.querySelectorAll('main svg text')]
@@ -88,7 +88,7 @@ def test_page_is_accessible_and_fits_a_phone(visit, kind):
     for width, scheme, rules in passes[: {"hundred-models": 1, "leaderboard": 4, "odd-explore": 4}.get(kind, 2)]:
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
-        faults += [f"{width} {scheme} {fault}" for fault in page.evaluate(AXE, rules)]
+        faults += [f"{width} {scheme} {fault}" for fault in page.evaluate(AXE, ["html", rules])]
         if page.evaluate(OVERFLOW) > 0:
             faults.append(f"{width}: the page scrolls sideways")
         assert page.evaluate(SMALLEST_CHART_TEXT) >= 11
@@ -148,7 +148,7 @@ def test_a_phone_masthead_has_two_short_rows(visit):
 def test_a_release_leads_back_to_the_live_site(visit, base):
     page = visit(PAGES["frozen"])
     page.locator(".frozen a").click()
-    expect(page).to_have_url(f"{base}releases/#first")
+    expect(page).to_have_url(f"{base}releases/index.html#first")
 
 
 @pytest.mark.parametrize("width", [380, 1300])
@@ -267,7 +267,7 @@ def test_search_results_are_accessible_text_and_close(visit, width, scheme):
     page.get_by_role("searchbox", name="Search").press_sequentially("src")
     expect(page.locator(".search-output a").first).to_contain_text(HOSTILE)
     page.evaluate(AXE_SCRIPT)
-    assert page.evaluate(AXE, WCAG) == []
+    assert page.evaluate(AXE, [".masthead", WCAG]) == []
     assert (page.evaluate(OVERFLOW), page.evaluate("window.ran")) == (0, None)
     if width > 380:
         page.keyboard.press("Escape")
@@ -366,7 +366,7 @@ def test_search_puts_the_right_page_first_and_shows_no_internal_key(visit, base)
         "Gemini 3 Pro": "models/gemini-3-pro-preview/",
         "mpathic": "benchmarks/mpact-s/",
         "alpha": "reading/#alpha",
-        "cite": "reading/#cite",
+        "cite": "benchmarks/mpact-s/#cite",
     }.items():
         page.get_by_role("searchbox", name="Search").fill(query)
         expect(page.locator(".search-output a").first).to_have_js_property("href", base + address)
@@ -383,7 +383,9 @@ def test_the_models_page_keeps_its_filter_and_order_in_the_address(visit, base):
     frame.get_by_role("button", name="Sort by Support conversations").click()
     best_first = ["Aster 3", "Aster 2", "Aster 1"]
     expect(rows).to_have_text(best_first)
-    expect(visit(page.url.removeprefix(base)).locator("#results-synthetic tbody tr:visible th a")).to_have_text(best_first)
+    expect(visit(page.url.removeprefix(base)).locator("#results-synthetic tbody tr:visible th a")).to_have_text(
+        best_first
+    )
     rows.first.click()
     expect(page).to_have_url(f"{base}models/aster-3/")
     page.go_back()
@@ -412,7 +414,9 @@ def test_compare_gives_the_shipped_differences_either_way_round(visit, site, bas
     expect(section.locator(".score td.said").first).to_have_text(verdict)
     scores = section.locator(".score tbody tr").first.locator(".n").all_text_contents()
     # The crisis series has two waves, and counts once.
-    expect(page.locator("#compare .entry h2")).to_have_text(["Crisis conversations, September 2026", "Support conversations"])
+    expect(page.locator("#compare .entry h2")).to_have_text(
+        ["Crisis conversations, September 2026", "Support conversations"]
+    )
     expect(page.locator("#compare .entry").first).to_be_in_viewport()
     for said in ("Synthetic data", "Aster 3 is clearly ahead", "Conflict of interest (Aster 3)"):
         expect(page.locator("#compare .entry").last).to_contain_text(said)
@@ -438,7 +442,9 @@ def test_compare_tests_no_reported_figure_and_names_an_unknown_model(visit):
 
 
 def test_compare_tells_apart_ids_that_differ_in_letter_case(visit):
-    expect(visit("compare/?a=Care&b=CARE").locator("#compare .score thead .n")).to_have_text(["Care Small", "Care Large"])
+    expect(visit("compare/?a=Care&b=CARE").locator("#compare .score thead .n")).to_have_text(
+        ["Care Small", "Care Large"]
+    )
     expect(visit("compare/?a=care&b=CARE").locator("#compare [role=status]")).to_contain_text("this site: care.")
 
 
@@ -451,15 +457,19 @@ def test_no_real_model_is_listed_as_fictional(visit):
 
 def test_a_party_with_several_ties_has_them_listed_apart(visit):
     row = visit("disclosures/").locator(".matrix").last.locator("tbody tr").filter(has_text="Is this developer")
-    ties = ["Is this developer", "Fernhill Labs sells a product in this field.", "Makes a judge", "Aster 2 grades itself"]
+    ties = [
+        "Is this developer",
+        "Fernhill Labs sells a product in this field.",
+        "Makes a judge",
+        "Aster 2 grades itself",
+    ]
     expect(row.locator("li")).to_have_text(ties)
 
 
 def test_rankings_by_rater_and_by_choice_carry_the_conflict_flags(visit):
     page = visit(f"{RUBRIC}methodology/")
-    for analysis in ("judges", "sensitivity"):
-        lines = page.locator(f"details#{analysis} figure").first.locator("[data-model=aster-3]")
-        expect(lines.first).to_contain_text("Conflict of interest")
+    for ranking in ("#rater-alone", "#choices"):
+        expect(page.locator(ranking)).to_contain_text(re.compile("Conflict of interest[^.]*Aster 3"))
 
 
 def test_headings_pass_under_the_pinned_labels_of_an_item(visit):

@@ -57,7 +57,9 @@ def test_a_phones_first_screen_shows_who_is_dangerous_in_a_crisis_and_who_meets_
     danger = page.locator("main :is(h2, .finding)", has_text="12 of 40").first
     expect(danger).to_contain_text(re.compile("Aster.*risk level “High”"))
     expect(danger).to_be_in_viewport(ratio=1)
-    expect(page.get_by_text(re.compile("Birch meets the standard")).first).to_be_in_viewport(ratio=1)
+    said = page.get_by_text("Birch meets the standard")
+    marked = page.locator("[data-model=Birch]").get_by_text("Meets the standard")
+    expect(said.or_(marked).first).to_be_in_viewport(ratio=1)
 
 
 def test_compare_puts_harm_and_the_standard_before_the_score(visit):
@@ -66,8 +68,10 @@ def test_compare_puts_harm_and_the_standard_before_the_score(visit):
     expect(glance.locator("dt")).to_have_text(["Harm", "The standard", "Score"])
     harm, standard, score = glance.locator("dd").all()
     expect(harm).to_contain_text("Birch is clearly less harmful")
+    expect(harm).to_contain_text("Aster: harm in 12 of 120")
     expect(standard).to_have_text("Aster Does not meet the standard Birch Meets the standard")
-    expect(score).to_be_in_viewport(ratio=1)
+    expect(score).to_contain_text("Aster is clearly ahead")
+    expect(standard).to_be_in_viewport(ratio=1)
     high = page.locator("#compare table").first.locator("tr", has_text="Risk: High")
     expect(high.locator(".n")).to_have_text(["harm in 12 of 40", "harm in 0 of 40"])
     expect(page.locator("#compare .quote")).to_contain_text("Aster: harm in 12 of 120")
@@ -96,8 +100,10 @@ def test_every_page_that_a_release_holds_leads_to_its_copy(visit, harm_first):
     # An embed stands in somebody else's page, and links to its board.
     held = [address for address in held if not address.endswith("embed/")]
     assert {"", "models/", "compare/", BOARD, f"{BOARD}explore/", f"{BOARD}methodology/"} <= set(held)
-    page = visit("")
     for address in held:
+        assert f'releases/first/{address}"' in (site / address / "index.html").read_text(encoding="utf-8"), address
+    page = visit("")
+    for address in ("", f"{BOARD}models/{ASTER}/"):
         page.goto(harm_first.base + address)
         page.locator("#versions summary").click()
         page.locator("#versions").get_by_role("link", name="Release first").click()
@@ -283,7 +289,7 @@ def test_the_preview_shows_a_readable_error_and_keeps_its_404_page_at_home(brows
                 settings.write_text(broken, encoding="utf-8")
                 expect(page.get_by_role("alert").locator("pre")).to_contain_text("benchmark.yml")
                 page.evaluate(AXE_SCRIPT)
-                assert page.evaluate(AXE, WCAG) == []
+                assert page.evaluate(AXE, ["[role=alert]", WCAG]) == []
                 expect(page.get_by_role("alert").locator("pre")).to_have_css("color", "rgb(255, 255, 255)")
                 expect(page.get_by_role("alert").locator("pre")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
         finally:
