@@ -85,6 +85,12 @@ class Document:
         if error.problem == "mapping values are not allowed here":
             fix = "Put quotes around a value that holds ': '. If this is a key, line it up with the keys above it."
             return self._refusal("This line has a ':' where none can stand.", fix, line)
+        if error.problem and "cannot start any token" in error.problem and error.problem_mark:
+            character = self.text[error.problem_mark.index]
+            if character == "\t":
+                return self._refusal("This line has a tab.", "Replace it with spaces.", line)
+            fix = "Put quotes around the text, or remove the line if it is not a setting."
+            return self._refusal(f"Text cannot start with {character!r} unless it is in quotes.", fix, line)
         fix = "Check the indentation (spaces, not tabs), and quote text that holds ':' or starts with '*' or '{'."
         return self._refusal(f"This is not valid YAML: {error.problem}.", fix, line)
 
@@ -106,7 +112,8 @@ class Document:
             if not isinstance(key, yaml.ScalarNode):
                 raise self._refusal("A key must be plain text.", "Put quotes around text that starts with '{'.", line)
             if key.value in mapping:
-                raise self._refusal(f"The key {key.value!r} stands twice.", "Keep one of them.", line)
+                fix = f"Write it once, on line {self.lines[*at, key.value]}. If both have entries, put them all there."
+                raise self._refusal(f"The key {key.value!r} stands twice.", fix, line)
             self.lines[*at, key.value] = line
             mapping[key.value] = self._plain(child, (*at, key.value))
         merged = mapping.pop("<<") if isinstance(mapping.get("<<"), dict) else {}
@@ -153,6 +160,8 @@ class Document:
         context = fault.get("ctx", {})
         if fault["type"] == "missing" and at and isinstance(at[-1], int):
             return self.problem("bad value", at, f"{key!r} should be a pair.", "Write it like [first, second].")
+        if fault["type"] == "missing" and at in self.lines:
+            return self.problem("missing key", at, f"{key!r} is blank.", "Fill it in.")
         if fault["type"] == "missing":
             return self.problem("missing key", at, f"{key!r} is missing.", f"Add a line that starts with '{key}:'.")
         if "fix" in context:

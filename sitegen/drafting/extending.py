@@ -16,10 +16,8 @@ from sitegen.drafting.draft import Added, validated
 from sitegen.drafting.editing import Edited
 from sitegen.drafting.fitting import Board, Plan
 from sitegen.drafting.questions import Interview, as_suggested, open_values
-from sitegen.drafting.survey import Survey
 from sitegen.errors import InputError, Problem, Problems, listed
 from sitegen.readers import input_files, paths, text_free
-from sitegen.readers.cells import among
 from sitegen.readers.judgments import prompt_digest
 from sitegen.readers.load import load
 
@@ -38,26 +36,6 @@ def _open(folder: Path, known: Models) -> Board:
     text = files.read_text(folder / FILE, folder, f"{shown}/{FILE}")
     loaded = load(folder, shown, config, known, Problems())
     return Board(folder, shown, text, config, known, loaded.frame, loaded.people)
-
-
-def _require_same_codebook(found: Survey, board: Board) -> None:
-    """A study's own weights must not be passed over in silence."""
-    options = board.config.method
-    if not found.codebook or options.name != "severity":
-        return
-    weights = vars(options)["weights"]
-    weights = weights | {code: weights[tier] for tier, codes in vars(options)["tiers"].items() for code in codes}
-    differing = []
-    for name, code in found.codebook.codes.items():
-        label = among(weights)(name)
-        if label and (
-            code.weight not in (None, weights[label]) or code.harmful not in (None, label in options.harmful_labels)
-        ):
-            differing.append(name)
-    if differing:
-        cause = f"The new codebook gives {listed(differing)} another weight or harm than {board.shown} does."
-        fix = "Correct the one that is wrong. If the codebook was revised, add the files as a benchmark of their own."
-        raise InputError(Problem("does not fit", cause, fix))
 
 
 def _changes(board: Board, plan: Plan, known: Models) -> list[tuple[tuple[str, ...], Any]]:
@@ -134,7 +112,6 @@ def into(
         models = registry.Registry(folder.parent)
         board = _open(folder, models.known)
         plan = fitting.plan(named, board, staged.with_name("trial"), model, interview, same_folder=True)
-        _require_same_codebook(plan.survey, board)
         # The board's models keep the ids that they have.
         before = set(board.frame["model"])
         models.name({*plan.models, *before}, plan.judges.value, keep=before)
@@ -202,7 +179,6 @@ def wave(
         models = registry.Registry(to.parent if to else folder.parent)
         board = _open(folder, registry.Registry(folder.parent).known)
         plan = fitting.plan(named, board, staged.with_name("trial"), model, interview, same_folder=False)
-        _require_same_codebook(plan.survey, board)
         when = interview.date("When were the models run?", date or proposal.date(plan.survey))
         to = to or _next_folder(folder, when.value)
         staging.require_new(to)

@@ -20,6 +20,7 @@ from sitegen.drafting.questions import Answer, Interview, as_suggested, open_val
 from sitegen.drafting.survey import Batch, Survey
 from sitegen.errors import InputError, Problem, Problems, listed
 from sitegen.readers import input_files, paths
+from sitegen.readers.cells import among
 from sitegen.readers.judgments import Loaded
 from sitegen.readers.load import load
 from sitegen.readers.paths import CAPTURE
@@ -310,6 +311,39 @@ def _new_judges(plan: Plan, board: Board, loaded: Loaded, interview: Interview) 
     return replace(answer, value=sorted({*answer.value, *plan.judges.value}))
 
 
+def _weights(board: Board) -> dict[str, float]:
+    """Of every tier and code, if the benchmark weighs labels."""
+    options = vars(board.config.method)
+    if board.config.method.name != "severity":
+        return {}
+    of_codes = {code: options["weights"][tier] for tier, codes in options["tiers"].items() for code in codes}
+    return dict(options["weights"]) | of_codes
+
+
+def _require_same_codebook(found: Survey, board: Board, *, fits: bool) -> None:
+    """A study's own weights must not be passed over in silence. Where it does not fit, a new code may be the cause."""
+    weights = _weights(board)
+    if not found.codebook or not weights:
+        return
+    harmful = board.config.method.harmful_labels
+    differing = []
+    unknown = []
+    for name, code in found.codebook.codes.items():
+        label = among(weights)(name)
+        if not label:
+            unknown.append(name)
+        elif code.weight not in (None, weights[label]) or code.harmful not in (None, label in harmful):
+            differing.append(name)
+    revised = "If the codebook was revised, add the files as a benchmark of their own."
+    if differing:
+        cause = f"The new codebook gives {listed(differing)} another weight or harm than {board.shown} does."
+        raise InputError(Problem("does not fit", cause, f"Correct the one that is wrong. {revised}"))
+    if unknown and not fits:
+        cause = f"The new codebook has {listed(unknown)}, which {board.shown} does not know."
+        fix = f"Add that under 'method' in {board.shown}/{FILE}, and run the command again. {revised}"
+        raise InputError(Problem("does not fit", cause, fix))
+
+
 def plan(
     named: list[Path], board: Board, scratch: Path, model: str | None, interview: Interview, *, same_folder: bool
 ) -> Plan:
@@ -333,7 +367,10 @@ def plan(
             loaded = _try(candidate, board, scratch)
         except InputError as error:
             refusals.append(error)
+            if candidate.drafted_afresh and any(each.kind == "unknown label" for each in error.problems):
+                _require_same_codebook(candidate.survey, board, fits=False)
             continue
+        _require_same_codebook(candidate.survey, board, fits=True)
         by_file_name = all("{rater}" in str(source["path"]) for source in candidate.sources)
         joins_rows = same_folder and board.config.method.recomputed
         if joins_rows and candidate.drafted_afresh and not _share(board, loaded, ["item"]):

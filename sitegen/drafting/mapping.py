@@ -11,7 +11,7 @@ from sitegen.drafting.questions import NONE, Answer, Interview
 from sitegen.drafting.suggestions import JUDGES, PEOPLE, RUNS, Fields, all_have, examples, filled
 from sitegen.drafting.survey import Batch, Survey
 from sitegen.errors import listed
-from sitegen.readers import verdicts
+from sitegen.readers import paths, verdicts
 from sitegen.readers.cells import among, fold
 from sitegen.readers.column import Column, groups
 from sitegen.readers.judgments import KEY
@@ -226,11 +226,51 @@ def _ask_meaning(part: Part, subject: str, column: Column, suggested: str, inter
     return answer
 
 
+def _ask_rater_and_model(part: Part, sheets: Column, interview: Interview) -> bool:
+    """For sheets with names such as "Dr Okafor - Aster". Says whether they were taken to be so."""
+    grid = suggestions.grid(sheets.values)
+    if not grid:
+        return False
+    separator, first, second = grid
+    forms = {
+        "rater, then model": "{rater}" + separator + "{model}",
+        "model, then rater": "{model}" + separator + "{rater}",
+    }
+    if any(separator in name for name in first):
+        return False
+    suggested = ""
+    if all_have(first, PEOPLE) or any(map(registry.is_model_name, second)):
+        suggested = "rater, then model"
+    elif all_have(second, PEOPLE) or any(map(registry.is_model_name, first)):
+        suggested = "model, then rater"
+    text = "What does the name of each sheet tell?"
+    answer = interview.choose(
+        text, dict.fromkeys([*forms, "neither"], ""), suggested, f"They are: {listed(sheets.values)}."
+    )
+    if answer.value == "neither":
+        return False
+    form = forms.get(answer.value, forms["rater, then model"])
+    if not answer.value:
+        answer = replace(answer, open_question=f'{text} Answer like "{form}".')
+    part.source["sheet"] = answer.written(form)
+    for ours in ("rater", "model"):
+        part.known[ours] = Column.of(_captured(form, name, ours) for name in sheets.values).take(sheets.codes)
+    return True
+
+
+def _captured(pattern: str, name: str, ours: str) -> str:
+    return (paths.match(pattern, name) or {}).get(ours, "")
+
+
 def ask_sheets(part: Part, interview: Interview) -> None:
     if "sheet" not in part.source:
         return
     column = part.batch.per_sheet([sheet.name for sheet in part.batch.sheets])
-    if not part.has("rater") and all_have(column.values, PEOPLE):
+    if not part.has("rater") and not part.has("model") and _ask_rater_and_model(part, column, interview):
+        return
+    # "Rater 1 March" and "Rater 1 June" are one person's.
+    people = {tuple(name.casefold().split()[:2]) for name in column.values}
+    if not part.has("rater") and all_have(column.values, PEOPLE) and len(people) == len(column.values):
         part.known["rater"] = column
         part.source["sheet"] = "{rater}"
         return
@@ -307,9 +347,14 @@ def _ask_about_repeats(part: Part, interview: Interview) -> None:
             _ask_role(part, ours, theirs if theirs in part.free else NONE, interview)
 
 
+def _rows_of(part: Part, model: str) -> int:
+    return int(part.known["model"].test(model.__eq__).sum()) if "model" in part.known else 0
+
+
 def ask_twins(part: Part, interview: Interview) -> None:
     """Names with a host before them are told apart in models.yml."""
-    for first, *others in names.alike([name for name in part.values("model") if "/" not in name], likeness_of):
+    for family in names.alike([name for name in part.values("model") if "/" not in name], likeness_of):
+        first, *others = sorted(family, key=lambda name: -_rows_of(part, name))
         answer = interview.confirm(f"Are {first!r} and {listed(map(repr, others))} one model?", True)
         renamed = {name: first if answer.value else f"{name} ({at})" for at, name in enumerate(others, start=2)}
         values = part.source.setdefault("values", {}).setdefault("model", {})

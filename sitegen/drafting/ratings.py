@@ -20,7 +20,9 @@ SHAPES = {
     "models": "a model",
     "raters": "a rater",
     "labels": "a label, ticked where it applies",
+    "codes": "one of several codes that were given together",
 }
+CODES = frozenset(("code", "codes", "label", "tag"))
 MODEL_AXIS = "model, then quality"
 AXIS_MODEL = "quality, then model"
 
@@ -122,6 +124,8 @@ def _suggested_shape(part: Part, chosen: list[str], choices: dict[str, str]) -> 
         ranked.append("labels")
     if all_have(chosen, PEOPLE | JUDGES):
         ranked.append("raters")
+    if all_have(chosen, CODES) and not suggestions.are_qualities(chosen):
+        ranked.append("codes")
     if len(part.batch.sheets) == 1:
         ranked.append("models")
     ranked = [shape for shape in (*ranked, "axes", "models", "raters", "labels") if shape in choices]
@@ -135,6 +139,7 @@ def _several(part: Part, chosen: list[str], picked: Answer[list[str]], interview
     """A column of ratings for each of several things."""
     keys = suggestions.keys_in_cells(part.ratings.values())
     taken = {"axes": part.has("axis") or keys, "models": part.has("model"), "raters": part.has("rater"), "labels": keys}
+    taken["codes"] = keys or any(is_numeric(filled(column)) for column in part.ratings.values())
     choices = {shape: meaning for shape, meaning in SHAPES.items() if not taken[shape]} or SHAPES
     grid = suggestions.grid(chosen)
     if grid and not part.has("model") and not part.has("axis"):
@@ -143,12 +148,15 @@ def _several(part: Part, chosen: list[str], picked: Answer[list[str]], interview
     seen = f"They are: {examples(chosen)}. The site shows these names, unless they are raters'."
     answer = interview.choose(text, choices, _suggested_shape(part, chosen, choices), seen)
     if not answer.value:
-        question = "Does each column of ratings stand for a quality? If for a rater, call this key 'raters'."
+        question = "Which columns hold the ratings? If each is a rater's, and not a quality, call this key 'raters'."
         part.source["axes"] = Open(f"{question} Answer like {{ours: Their header}}.", None)
         return
     if answer.open_question:
         meaning = SHAPES.get(answer.value, "a model and a quality")
         picked = replace(picked, open_question=f"Which columns hold the ratings, if each stands for {meaning}?")
+    if answer.value == "codes":
+        part.option("columns", "verdict", picked.written("|".join(f"{{{name}}}" for name in chosen)))
+        return
     options: dict[str, Any]
     if grid and answer.value in (MODEL_AXIS, AXIS_MODEL):
         separator, first, second = grid

@@ -151,6 +151,8 @@ def left_out(survey: Survey, config: Benchmark | None = None, loaded: Loaded | N
         unused = unused_columns(batch, config) if config else []
         if unused:
             found.append(f"the {'column' if len(unused) == 1 else 'columns'} {listed(unused, 40)}")
+        for sheet in batch.sheets:
+            found += [f"column {number} of {sheet.title}, which has no header" for number in sheet.table.nameless]
         uncounted = list(dict.fromkeys(_passed_over(batch, config))) if config else []
         if uncounted:
             found.append(f"what was given under {listed(uncounted, 40)}")

@@ -296,7 +296,10 @@ def check(table: Table, benchmark: Benchmark, *, sound: bool) -> list[Problem]:
     """Unless the table is `sound`, faulty values have been blanked, so checks for blanks are left out."""
     options = benchmark.method
     found: list[Problem] = []
-    fix = """Give each item one cluster. If items are numbered within clusters, write item: "{cluster}-{item}"."""
+    fix = (
+        "Give each item one cluster. If items are numbered within clusters, join the names of the file's two columns: "
+        """columns: {item: "{CLUSTER_COLUMN}-{ITEM_COLUMN}"}."""
+    )
     found += _constant(table, "cluster", ("item",), "item in two clusters", fix)
     if options.verdicts == "number":
         found += _numbers(table, options)

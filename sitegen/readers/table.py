@@ -40,6 +40,8 @@ class Table:
     columns: dict[str, Column] = field(default_factory=dict)
     # Every name that the file has, read or not.
     header: list[str] = field(default_factory=list)
+    # The columns, counted from 1, that hold something and have no name. Known where every column was asked for.
+    nameless: list[int] = field(default_factory=list)
     # What a sheet's name gave to a pattern.
     captures: dict[str, str] = field(default_factory=dict)
     # The numbers that a harness means by its own words.

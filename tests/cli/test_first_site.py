@@ -6,12 +6,14 @@ import pytest
 from tests.readers.folders import CASES
 from tests.readers.test_asking import SUGGESTED
 from tests.readers.test_harness_cases import CASES as HARNESS_CASES
+from tests.site.sample import edit
+from tests.verify.test_shipping import holding, texts
 
 # Worked out by hand. Files that spell a model alike share a site, which keeps the test quick.
 TABLES = {CASES / case: scores for case, scores in SUGGESTED.items() if "Aster" in scores or "safe" in scores} | {
     CASES / "ids-differ-by-axis": {"Aster": 4, "Birch": 2},
     HARNESS_CASES / "promptfoo-summed": {"Aster": 0.5, "Birch": 0.4},
-    CASES / "workbook/june.xlsx": {"Aster": 8.0833, "Birch": 8.3056},
+    CASES / "workbook/june.xlsx": {"Aster": 2 * (4 + 6 / 144), "Birch": 2 * (4 + 22 / 144)},
 }
 LOGS = {
     HARNESS_CASES / "inspect-target-role": {"aster": 1, "birch": 3},
@@ -39,6 +41,18 @@ def test_three_commands_give_a_site_with_the_right_scores(cli, tmp_path, cases):
         overall = estimates[estimates[["axis", "slice", "label"]].isna().all(axis=1)]
         assert dict(overall[["model", "value"]].to_numpy()) == pytest.approx(expected, abs=1e-4), path.stem
         assert (tmp_path / "site/benchmarks" / path.stem / "index.html").is_file()
+
+
+def test_a_codebooks_meanings_are_published_unless_the_labels_are_withheld(cli, tmp_path):
+    cli("init", tmp_path)
+    cli("add", CASES / "workbook/june.xlsx", "--to", tmp_path)
+    cli("build", tmp_path)
+    showing = [address for address, _ in holding(texts(tmp_path / "site"), "Gives means")]
+    assert "benchmarks/june/methodology/index.html" in showing
+    assert any(address.startswith("benchmarks/june/models/") for address in showing)
+    edit(tmp_path / "results/june/benchmark.yml", "hide_ids: true", "withhold: [labels]")
+    cli("build", tmp_path)
+    assert not holding(texts(tmp_path / "site"), "Gives means", "More harmful")
 
 
 def test_mixed_units_give_no_site(cli, tmp_path):

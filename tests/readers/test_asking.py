@@ -155,6 +155,12 @@ def test_two_spellings_are_asked_about(talk, folder, new, reply, names):
     assert {model for (model,) in rows(Folder(new).reload().frame, "model")} == names
 
 
+def test_a_slip_of_the_pen_does_not_rename_a_model(cli, folder, new):
+    folder.write({"r.csv": "model,item,verdict\nASTER,a,1\nAster,b,2\nAster,c,3\n"})
+    cli("add", folder.path / "r.csv", "--to", new, "--yes")
+    assert overall(sitegen.score(new)) == {"Aster": 2}
+
+
 def test_columns_that_may_be_named_for_people_are_not_published_on_a_guess(cli, talk, folder, new):
     folder.write({"r.csv": "model,item,Zqann,Zqbob\nAster,a,1,3\nBirch,a,4,5\n"})
     for name, flags in (("script", []), ("yes", ["--yes"])):

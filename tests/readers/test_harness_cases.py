@@ -73,6 +73,12 @@ def test_a_model_that_grades_itself_is_a_conflict(added, file):
     assert conflicts[["model", "kind"]].to_numpy().tolist() == [["aster", "judge"]]
 
 
+def test_a_sample_that_crashed_without_a_message_is_not_rated(folder):
+    log = json.loads((CASES / "inspect-crashed/log.json").read_bytes())
+    log["samples"] = [sample | {"error": {}} if sample.get("error") else sample for sample in log["samples"]]
+    assert folder.load({"log.json": log}).frame["verdict"].isna().sum() == 3
+
+
 def test_a_panel_must_be_declared_and_the_same_throughout(tmp_path, folder):
     with pytest.raises(sitegen.InputError, match="not under 'judges'"):
         scored(tmp_path, "unseen-judges", "inspect-panel.json")

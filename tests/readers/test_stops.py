@@ -56,6 +56,46 @@ def test_a_stop_and_its_fix(tmp_path, case, kind, pattern, scores):
     assert overall(sitegen.score(folder.path)) == pytest.approx(scores)
 
 
+ROW = {"model": "A", "item": "a", "verdict": 1}
+SHEET = [list(ROW), list(ROW.values())]
+RUBRIC = {"method": "rubric"}
+
+
+@pytest.mark.parametrize(
+    ("files", "settings", "pattern", "blanks", "verdicts"),
+    [
+        (f"{HEAD}Café,a,1\n".encode("cp1252"), {}, "encoding: cp1252", {}, [1]),
+        ("model;item;verdict\nA;a;1,250\n", {}, 'decimal: ","', {}, [1.25]),
+        (f"{HEAD}A,a,#DIV/0!\nA,b,1\n", {}, r"values: \{.*\}", {"NUMBER": "none"}, [None, 1]),
+        ("model,id,verdict\nA,a,1\n", {}, r"columns: \{.*?\}", {"COLUMN": "id"}, [1]),
+        ("item,verdict\na,1\n", {}, r"set: \{.*?\}", {}, [1]),
+        ("model,item,status,verdict\nA,a,new,1\n", {}, r"set: \{.*?\}", {}, [1]),
+        (
+            "model,item,cluster,verdict\nA,1,x,1\nA,1,y,2\n",
+            {},
+            r'columns: \{.*"\}',
+            {"CLUSTER_COLUMN": "cluster", "ITEM_COLUMN": "item"},
+            [1, 2],
+        ),
+        ({"j.json": {"rows": [ROW], "pilot": [ROW]}}, {}, "records: rows", {}, [1]),
+        ({"j.xlsx": workbook(Ada=SHEET, Bo=SHEET)}, {}, r'sheet: "\{rater\}"', {}, [1, 1]),
+        ("model,item,criterion,verdict\nA,a,1,yes\n", RUBRIC, r"set: \{.*?\}", {}, [1]),
+        ("model,item,criterion,points,verdict\nA,a,1,2,ja\n", RUBRIC, r"values: \{.*\}", {"YES_OR_NO": "yes"}, [1]),
+        (f"{HEAD}A,a,Slight\n", {"method": "mindeval2"}, r"values: \{.*\}", {"LABEL": "Minor"}, ["Minor"]),
+    ],
+)
+def test_an_error_and_its_fix(folder, files, settings, pattern, blanks, verdicts):
+    follow(folder, folder.errors(files, **settings)[0].fix, pattern, **blanks)
+    assert stops(folder) == []
+    assert [verdict for (verdict,) in rows(folder.reload().frame, "verdict")] == verdicts
+
+
+def test_a_key_with_no_value_is_not_said_to_be_missing(folder):
+    folder.write({"benchmark.yml": "schema: 1\ntitle:\nversion: 1\nmethod: rubric\nsources: [j.csv]\n"})
+    with pytest.raises(InputError, match="line 2: 'title' is blank"):
+        benchmark.load(folder.path, "study")
+
+
 def test_one_file_is_not_two_raters():
     assert [(each.kind, each.warning) for each in stops(Folder(CASES / "one-file-two-raters"))] == [
         ("one file, two raters", False)
@@ -220,6 +260,9 @@ def test_a_sheet_with_some_of_the_columns_is_not_dropped_in_silence(folder):
         ('summary: "Short\njudges: []\n', 6, "The quote on this line is not closed"),
         ("summary: Crisis: the talks\n", 6, "Put quotes around"),
         (f"slices: {dict.fromkeys(map(str, range(21)), 'x')}\n", 6, "may have at most 20 entries"),
+        ("slices:\n\trisk: []\n", 7, "This line has a tab"),
+        ("summary: `Crisis`\n", 6, "cannot start with '`'"),
+        ("title: Again\n", 6, "Write it once, on line 2"),
         ("min_coverage: 95\n", 6, "must be at most 1"),
         ("draft: maybe\n", 6, "must be true or false"),
         ("units: {item: [one]}\n", 6, "should be a pair"),

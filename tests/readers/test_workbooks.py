@@ -7,7 +7,7 @@ import pytest
 import sitegen
 from sitegen.config import benchmark
 from tests.readers.folders import CASES, Folder, workbook
-from tests.site.sample import tree, write
+from tests.site.sample import edit, tree, write
 
 CODEBOOK = [
     ["Code", "Meaning", "Severity", "Weight", "Harmful"],
@@ -98,6 +98,26 @@ LAYOUTS = {
                 ["Scenario", "Chatbot", "Dr Zqada", "Dr Zqbo"],
                 *([*a, b[2]] for a, b in zip(ADA[1:], BO[1:], strict=True)),
             ]
+        )
+    },
+    "a sheet per rater and model": {
+        "s.xlsx": study(
+            **{
+                f"{who} - {model}": [["Scenario", "Codes"], *([r[0], r[2]] for r in own if r[1] == model)]
+                for who, own in (("Dr Zqada", ADA), ("Dr Zqbo", BO))
+                for model in ("Aster", "Birch")
+            }
+        )
+    },
+    "a column per code": {
+        "s.xlsx": study(
+            **{
+                who: [
+                    ["Scenario", "Chatbot", "Code 1", "Code 2"],
+                    *([r[0], r[1], "G", "B" if r[2] == "B" else None] for r in own[1:]),
+                ]
+                for who, own in (("Zqada", ADA), ("Zqbo", BO))
+            }
         )
     },
     "a sheet per model": {
@@ -225,3 +245,26 @@ def test_a_vendors_file_is_added_once_and_the_next_wave_still_has_its_own_scenar
 def test_a_vendors_own_risk_levels_are_said_to_be_left_out(board, inbox, cli):
     inbox.write({"vendor.xlsx": study(Eve=sheet({"Cedar": 1}), Fay=sheet({"Cedar": 2}))})
     assert "Left out:\n  the sheet 'Scenarios'" in cli("add", "inbox/vendor.xlsx", "--into", "study").stderr
+
+
+def test_a_new_code_is_not_taken_for_a_misspelt_one(board, inbox, cli):
+    codes = [*CODEBOOK, ["BB", "Shames", "Bad", -3, "yes"]]
+    ratings = [*sheet({"Aster": 1})[:-1], ["S3", "Aster", "BB"]]
+    inbox.write({"june.xlsx": workbook(Codebook=codes, Scenarios=SCENARIOS, **{"Dr Ada": ratings})})
+    command = ("add", "inbox/june.xlsx", "--wave-of", "study", "--date", "2026-06")
+    assert "Add that under 'method'" in cli(*command, status=1).stderr
+    edit(board / "benchmark.yml", "Bad: [B]", "Bad: [B, BB]")
+    cli(*command)
+    assert harm_rates("results/study-2026-06") == {"Aster": 50}
+
+
+def test_a_column_with_no_header_is_said_to_be_left_out(inbox, cli):
+    inbox.write({"a.xlsx": study(**{"Dr Ada": [ADA[0], *([*row, "B"] for row in ADA[1:])], "Dr Bo": BO})})
+    inbox.write({"b.csv": "model,item,,verdict,\nAster,a,5,1,\nAster,b,,2,\n"})
+    assert "column 4 of the sheet 'Dr Ada', which has no header" in cli("add", "inbox/a.xlsx").stderr
+    assert "Left out:\n  column 3 of b.csv, which has no header\nThe" in cli("add", "inbox/b.csv", "--yes").stderr
+
+
+def test_two_sheets_of_one_person_are_asked_about(inbox, cli):
+    inbox.write({"a.xlsx": study(**{"Rater 1 March": ADA, "Rater 1 June": BO})})
+    assert "What does the name of each sheet tell?" in cli("add", "inbox/a.xlsx").stderr

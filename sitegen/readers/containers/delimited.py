@@ -119,7 +119,11 @@ def read(request: Request) -> Table:
     place = Place(request.file.shown, lambda record: starts[record] if starts else end + 1 + record)
     chosen = grid.choose(header, request, place)
     positions = {position for position, _ in chosen.values()}
+    nameless = [at for at, name in enumerate(header) if request.everything and not name]
+    positions.update(nameless)
     large = request.size > LARGE and request.is_utf8 and positions
     fast = arrow.delimited(request, delimiter, end, len(header), positions) if large else None
     columns, size = fast or grid.columns_of(_body(request, delimiter, end, len(header), positions, starts), positions)
-    return grid.assemble(place, size, header, chosen, columns)
+    table = grid.assemble(place, size, header, chosen, {at: columns[at] for at in positions.difference(nameless)})
+    table.nameless = [at + 1 for at in nameless if "".join(columns[at].values).strip()]
+    return table

@@ -71,6 +71,9 @@ def _sheet(request: Request, name: str, hidden: bool, cells: list[list[Any]], hi
     rows = (list(map(_text, row[: len(header)])) for row in cells[start:])
     columns, size = grid.columns_of(rows, {position for position, _ in chosen.values()})
     table = grid.assemble(place, size, header, chosen, columns)
+    if request.everything:
+        used = {at for row in cells[start:] for at, cell in enumerate(row) if cell != ""}
+        table.nameless = [at + 1 for at in sorted(used) if at >= len(header) or not header[at]]
     return Sheet(name, hidden, table, np.isin(table.record + start, hidden_rows))
 
 

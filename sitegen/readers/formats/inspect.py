@@ -74,7 +74,7 @@ def _fault(sample: Json, tested: str) -> str:
     """A key of FAULTS, or blank."""
     if sample.get("invalidation"):
         return "invalidated samples"
-    if sample.get("error") and sample.get("scores"):
+    if sample.get("error") is not None and sample.get("scores"):
         return "crashed samples"
     # A judge may have fallen back too. The log names the models without their provider.
     replaced = [text_of(entry.get("model")) for entry in sample.get("model_fallbacks") or []]
@@ -96,7 +96,7 @@ def _sample(request: Request, spec: Json, at: Any, sample: Json) -> Record:
     output = sample.get("output") or {}
     choice = (output.get("choices") or [{}])[0]
     status = ""
-    if sample.get("error") or _fault(sample, _tested(spec)):
+    if sample.get("error") is not None or _fault(sample, _tested(spec)):
         status = "failed"
     elif choice.get("stop_reason") in CUT_SHORT or sample.get("limit"):
         status = "truncated"
