@@ -1,4 +1,4 @@
-"""The largest input that sitegen accepts. Each limit is far above real use and is listed in docs/limits.md."""
+"""The largest input that sitegen accepts. Each is far above real use, and docs/limits.md lists them in order."""
 
 FILE_BYTES = 2 * 1024**3
 UNPACKED_BYTES = 2 * 1024**3

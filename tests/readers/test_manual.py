@@ -16,7 +16,7 @@ SAMPLES = Path(__file__).parent / "examples"
 
 
 def examples():
-    for page in sorted([*DOCS.glob("formats/*.md"), *SAMPLES.glob("*.md")]):
+    for page in sorted([*DOCS.glob("formats/*.md"), *SAMPLES.rglob("*.md")]):
         for section in re.split(r"\n(?=## )", page.read_text(encoding="utf-8")):
             if blocks := dict(re.findall(r'```\w+ title="(.+?)"\n(.*?)```', section, re.DOTALL)):
                 yield pytest.param(blocks, id=f"{page.stem}: {section.splitlines()[0].lstrip('# ')}")
@@ -35,9 +35,7 @@ def test_every_format_option_and_limit_is_documented():
     assert set(described) == {path.stem for path in SAMPLES.glob("*.md")} == set(formats.FORMATS) - {"table"}
     options = (DOCS / "formats" / "sources.md").read_text(encoding="utf-8")
     assert [name for name in Source.model_fields | Join.model_fields if f"`{name}`" not in options] == []
-    listed = dict(re.findall(r"\| `(\w+)` \| (.+?) \|", (DOCS / "limits.md").read_text(encoding="utf-8")))
+    listed = re.findall(r"\*\*([0-9,]+) ?(\w*)\*\*", (DOCS / "limits.md").read_text(encoding="utf-8"))
     units = {"": 1, "MiB": 1024**2, "GiB": 1024**3}
-    stated = {
-        name: int(text.split()[0].replace(",", "")) * units[text.partition(" ")[2]] for name, text in listed.items()
-    }
-    assert stated == {name: value for name, value in vars(limits).items() if name.isupper()}
+    stated = [int(number.replace(",", "")) * units[unit] for number, unit in listed]
+    assert stated == [value for name, value in vars(limits).items() if name.isupper()]
