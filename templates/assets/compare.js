@@ -1,10 +1,11 @@
 // Sets two models side by side on each benchmark that both took. Every figure and verdict arrives already worded.
 (() => {
   "use strict";
-  const { element, figure, fill, filled, href, load } = sitegen;
+  const { all, element, figure, fill, filled, href, load } = sitegen;
   const root = document.getElementById("compare");
   const { boards, spellings, phrases, publisher } = JSON.parse(root.dataset.vocabulary);
   const [form, status, answer] = ["form", "[role=status]", ".answer"].map((selector) => root.querySelector(selector));
+  const sources = new Map(all("[data-board]", root).map(({ dataset }) => [dataset.board, new URL(dataset.src, location.href)]));
   const nameOf = (model) => [...form.elements.a.options].find((option) => option.value === model).text;
   const link = (address, text) => element("a", { href: href(address) }, text);
   const html = (tag, innerHTML, className = "") => element(tag, { innerHTML, className });
@@ -130,7 +131,7 @@
     const names = models.map(nameOf);
     const both = boards.filter((board) => models.every((model) => board.models.includes(model)));
     const meetings = await Promise.all(both.map(async (entry) => {
-      const board = await load(`compare ${entry.id}`, `benchmarks/${entry.id}/compare.js`);
+      const board = await load(`compare ${entry.id}`, sources.get(entry.id));
       const places = models.map((model) => board.order.indexOf(model));
       // Boards come newest first, so a series is summed up by its latest wave that both took.
       const isLatest = both.find((other) => other.series === entry.series) === entry;

@@ -10,7 +10,10 @@
   function score([, title, summary, names, keywords], query) {
     const whole = likeness(query);
     const asked = wordsOf(query);
-    const hasAll = (text) => ((own) => asked.every((word) => own.some((one) => one.startsWith(word))))(wordsOf(text));
+    const hasAll = (text) => {
+      const own = wordsOf(text);
+      return asked.every((word) => own.some((one) => one.startsWith(word)));
+    };
     if (likeness(title) === whole || names.some((name) => likeness(name) === whole)) return 5;
     if (names.some((name) => likeness(name).startsWith(whole))) return 4;
     if (hasAll(title) || likeness(title).includes(whole)) return 3;
@@ -48,9 +51,16 @@
     const stops = [input, ...all("a", list)];
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) stops[stops.indexOf(document.activeElement) + step]?.focus();
-    if (event.key === "Escape") Object.assign(input, { value: "" }).focus(), (output.hidden = true);
     if (step) event.preventDefault();
+    if (event.key === "Escape") {
+      input.value = "";
+      input.focus();
+      output.hidden = true;
+    }
   });
-  form.addEventListener("focusout", ({ relatedTarget }) => relatedTarget && !form.contains(relatedTarget) && (output.hidden = true));
-  addEventListener("pointerdown", ({ target }) => form.contains(target) || (output.hidden = true));
+  function closeUnlessWithin(target) {
+    if (target && !form.contains(target)) output.hidden = true;
+  }
+  form.addEventListener("focusout", ({ relatedTarget }) => closeUnlessWithin(relatedTarget));
+  addEventListener("pointerdown", ({ target }) => closeUnlessWithin(target));
 })();

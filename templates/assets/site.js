@@ -3,7 +3,9 @@
 (() => {
   "use strict";
   const { words } = sitegen;
-  const root = new URL("..", document.currentScript.src);
+  // Releases share their scripts, so a page whose script makes links in a release says where its site begins.
+  const stated = document.querySelector("[data-site]")?.dataset.site;
+  const root = stated ? new URL(stated, location.href) : new URL("..", document.currentScript.src);
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const fill = (phrase, blanks) => phrase.replace(/\{(\w+)\}/g, (_, name) => blanks[name]);
   const likeness = (text) => text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");

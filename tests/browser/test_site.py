@@ -19,7 +19,8 @@ from tests.browser import publications
 from tests.browser.publications import CRISIS, CROWD, FORMULA, HOSTILE, NAMES, PAGES, RUBRIC
 
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
-AXE = """async ([within, runOnly]) => (await axe.run(within, {runOnly, resultTypes: ['violations']})).violations.flatMap(
+AXE = """async ([within, runOnly]) =>
+    (await axe.run(within, {runOnly, resultTypes: ['violations']})).violations.flatMap(
     rule => rule.nodes.slice(0, 3).map(node => `${rule.id}: ${node.target}: ${node.failureSummary}`))"""
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 SMALLEST_CHART_TEXT = """Math.min(99, ...[...document.querySelectorAll('main svg text')]
@@ -274,6 +275,8 @@ def test_search_results_are_accessible_text_and_close(visit, width, scheme):
     else:
         page.mouse.click(4, 700)
     expect(page.locator(".search-output")).to_be_hidden()
+    # No single key is a shortcut, which speech input would set off.
+    page.locator(".brand").focus()
     page.keyboard.press("s")
     expect(page.get_by_role("searchbox", name="Search")).not_to_be_focused()
 

@@ -111,6 +111,14 @@ def test_every_page_that_a_release_holds_leads_to_its_copy(visit, harm_first):
         expect(page.locator(".frozen")).to_contain_text("Release first, frozen on")
 
 
+def test_the_explorer_and_compare_work_in_a_release_and_stay_in_it(visit, harm_first):
+    result = f"{harm_first.base}releases/first/{BOARD}models/{ASTER}/"
+    page = visit(f"releases/first/{BOARD}explore/")
+    expect(page.locator("#explorer .label a").first).to_have_js_property("href", result)
+    page = visit("releases/first/compare/?a=Aster&b=Birch")
+    expect(page.locator("#compare .actions a").first).to_have_js_property("href", result)
+
+
 def test_an_export_opens_from_disk_with_working_links_and_scripts(open_site, harm_first, tmp_path):
     with zipfile.ZipFile(harm_first.root / "first.zip") as export:
         export.extractall(tmp_path)
