@@ -91,7 +91,7 @@ def _verdict(pair: Row) -> str:
     if pair["note"]:
         return f"{one} and {other} are not compared: {pair['note']}."
     if pair["separated"] == "yes":
-        return f"{one} is clearly ahead of {other}."
+        return f"{one} is clearly ahead of {other} on score."
     if pair.get("state") == "close":
         return f"{one} and {other} are close."
     reason = "few" if pair["clusters"] < FEW_CLUSTERS else pair.get("reason", "chance")

@@ -14,6 +14,7 @@ from sitegen.errors import printable
 
 if TYPE_CHECKING:
     from sitegen.config.benchmark import Benchmark
+    from sitegen.config.requirements import Requirement
     from sitegen.scoring.planning import Plan
 
 MEASURES = {"score": "Score", "harm_rate": "Harm rate %"}
@@ -56,6 +57,11 @@ def _count(clusters: int | None) -> str:
     return "n/a" if clusters is None else f"{clusters:,}"
 
 
+def _outcome(value: float, requirement: "Requirement") -> str:
+    is_within = value >= requirement.limit if requirement.at_most is None else value <= requirement.limit
+    return "met" if is_within else "not met"
+
+
 def _paragraphs(found: "Plan", config: "Benchmark") -> Iterator[str]:
     from sitegen.scoring.planning import MOST_CLUSTERS
     from sitegen.scoring.schema import FEW_CLUSTERS
@@ -71,10 +77,13 @@ def _paragraphs(found: "Plan", config: "Benchmark") -> Iterator[str]:
         if not rows:
             continue
         where = f" where {requirement.slice} is {requirement.level!r}" if requirement.slice else ""
-        floor = f" Even a flawless model needs {rows[0].flawless:,}." if rows[0].flawless else ""
+        floor = f" To meet it, even a flawless model needs {rows[0].flawless:,}." if rows[0].flawless else ""
         yield _wrapped(f"To decide {name!r}{where}, if a model stays as it is.{floor}")
-        cells = [[row.model, f"{row.value:.3g}", _count(row.clusters), _count(row.needed)] for row in rows]
-        yield _table(["Model", f"Value (limit {requirement.limit:g})", "Has", "Needs"], cells)
+        cells = [
+            [row.model, _outcome(row.value, requirement), f"{row.value:.3g}", _count(row.clusters), _count(row.needed)]
+            for row in rows
+        ]
+        yield _table(["Model", "To show", f"Value (limit {requirement.limit:g})", "Has", "Needs"], cells)
 
     if not found.differences:
         yield "No model is ranked, so there is nothing to plan from."

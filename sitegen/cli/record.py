@@ -22,6 +22,7 @@ ONLY_YOU_CAN = """\
 What only you can do:
   - Commit and deploy the site, and clear your host's cache.
   - Remove the files from git's history, for example with git-filter-repo, and from any fork or deployment branch.
+  - Build again any site that you wrote elsewhere with --out.
   - Recall any export, report or notice that you sent, and ask web archives to drop their copies.
   - Look through your own images, whose pixels were not read."""
 
@@ -117,8 +118,9 @@ def correct(
     folder: Path, reason: str, date: datetime.datetime | None, ids: tuple[str, ...], models: tuple[str, ...]
 ) -> None:
     """Explain the released figures that have changed, with their old and new values."""
-    from sitegen.publishing.correct import SHOWN, finding_lines, headlines
+    from sitegen.publishing.correct import SHOWN, headlines
     from sitegen.publishing.correct import correct as write
+    from sitegen.publishing.diff import describe_finding
 
     problems = Problems()
     amendments = write(folder, reason, _day(date), problems, ids, models)
@@ -131,8 +133,8 @@ def correct(
             terminal.say(f"  {line}")
         if amendment.findings:
             terminal.say("These released findings change with it, and the site will list them:")
-        for line in finding_lines(amendment):
-            terminal.say(f"  {line}")
+        for finding in amendment.findings:
+            terminal.say(f"  In {finding.benchmark}, {describe_finding(finding)}")
     terminal.say(f"Wrote {(folder / SHOWN).as_posix()}. Publish it with 'sitegen build'.")
 
 

@@ -5,6 +5,7 @@ import io
 import json
 import re
 import textwrap
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
@@ -21,9 +22,7 @@ COLUMNS = (
     *("model", "measure", "axis", "slice", "level", "label"),
     *("old", "old_low", "old_high", "new", "new_low", "new_high"),
 )
-MEASURE = COLUMNS.index("measure")
 LABEL = COLUMNS.index("label")
-TELLING_OF_WEIGHTS = ("help_rate", "harm_only")
 NUMBER = re.compile(r"(-?\d{1,20}(\.\d+)?(e-?\d{1,2})?)?", re.ASCII)
 
 
@@ -99,12 +98,12 @@ class Correction(Strict):
         """Whether the entry says exactly what it explains."""
         return bool(self.changes or self.requirements)
 
-    def without_labels(self) -> Self:
-        """For a benchmark that withholds its labels or their weights, since a site ships its corrections."""
+    def narrowed(self, is_kept: Callable[[list[str]], bool]) -> Self:
+        """`is_kept` is given the keys of each recorded figure, from its model to its label."""
         if not self.changes:
             return self
         header, *rows = _rows(self.changes)
-        kept = [row for row in rows if not row[LABEL] and row[MEASURE] not in TELLING_OF_WEIGHTS]
+        kept = [row for row in rows if is_kept(row[: LABEL + 1])]
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows([header, *kept])
         return self.model_copy(update={"changes": text.getvalue()})

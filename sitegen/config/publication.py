@@ -100,8 +100,6 @@ def load(root: Path, problems: Problems) -> Publication:
     for folder in folders:
         with problems.collecting():
             benchmarks[folder.name] = with_ids(_benchmark(folder, folders), registry)
-    unlabelled = {id for id, config in benchmarks.items() if {"labels", "weights"} & set(config.withhold)}
-    fixes = [fix.without_labels() if fix.benchmark in unlabelled else fix for fix in fixes]
     publication = Publication(root, site, registry, parties, fixes, benchmarks)
     problems.add(*_unknown_benchmarks(publication, [folder.name for folder in folders]))
     return publication

@@ -18,8 +18,6 @@ from sitegen.record.history import History
 from sitegen.site import load, output_folder
 
 SHOWN = f"{RESULTS}/{corrections.FILE}"
-CONCLUSIONS = {"none": "no finding", "ahead": "clearly ahead"}
-WAVES = {"changes": "score since the last wave", "harm_changes": "harm rate since the last wave"}
 
 
 def _require_known(given: Collection[str], known: Collection[str], what: str) -> None:
@@ -52,14 +50,6 @@ def headlines(fix: Correction) -> Iterator[str]:
         was, now = ("no score" if math.isnan(value) else f"{value:.10g}" for value in (old, new))
         score = "the same overall score" if was == now else f"from {was} to {now}"
         yield f"{model}: {score}; {len(own):,} of its figures changed."
-
-
-def finding_lines(amendment: Amendment) -> Iterator[str]:
-    for finding in amendment.findings:
-        about = ", ".join(filter(None, finding.subject.about))
-        models = " over ".join(finding.subject.models)
-        old, new = (CONCLUSIONS.get(code, code.replace("_", " ")) for code in (finding.old, finding.new))
-        yield f"In {finding.benchmark}, {models} ({about or WAVES[finding.kind]}): was “{old}”, and is “{new}”."
 
 
 def _nothing_to_correct(history: History) -> Problem:

@@ -12,7 +12,7 @@ from sitegen.config.methods import METHODS
 from sitegen.config.models import Models
 from sitegen.config.publication import RESULTS
 from sitegen.errors import Problems
-from sitegen.record import changes, store
+from sitegen.record import changes, conclusions, store
 from sitegen.record import events as story
 from sitegen.record import history as record
 from sitegen.record.events import Event
@@ -47,6 +47,9 @@ SENTENCES = {
     "description": "Changed description: its summary, notes, limits or credits.",
     "rules": "Changed rules: sitegen's scoring rules went from version {old} to {new}.",
 }
+CONCLUSIONS = {"none": "no finding", "ahead": "clearly ahead"}
+WAVES = {"changes": "score since the last wave", "harm_changes": "harm rate since the last wave"}
+MOST_FINDINGS = 10
 MOVES_FIGURES = {"models added", "models removed", "models retired", "model renamed", "new data", "less data", "method"}
 
 
@@ -118,6 +121,23 @@ def describe_terms(terms: Terms | None) -> str:
     return f"{terms.measure} ({scope}) {limit}" if scope else f"{terms.measure} {limit}"
 
 
+def describe_finding(finding: conclusions.Changed) -> str:
+    about = ", ".join(filter(None, finding.subject.about))
+    models = " over ".join(finding.subject.models)
+    old, new = (CONCLUSIONS.get(code, code.replace("_", " ")) for code in (finding.old, finding.new))
+    return f"{models} ({about or WAVES[finding.kind]}): was “{old}”, and is “{new}”."
+
+
+def _findings(before: Snapshot, after: Snapshot, id: str, registry: Models) -> list[str]:
+    """New rules, a new model or a setting can change a finding while every figure stays. Leads come last."""
+    kinds: tuple[conclusions.Kind, ...] = ("requirements", *conclusions.ACROSS_WAVES, "comparisons")
+    found = conclusions.changed(before, after, id, kinds, registry)
+    lines = [f"Changed finding: {describe_finding(finding)}" for finding in found]
+    if len(lines) > MOST_FINDINGS:
+        return [*lines[:MOST_FINDINGS], f"Changed findings not listed: {len(lines) - MOST_FINDINGS:,}."]
+    return lines
+
+
 def _in_words(value: Any) -> str:
     if isinstance(value, Terms):
         return describe_terms(value)
@@ -187,6 +207,8 @@ def _sections(before: Snapshot | None, after: Snapshot, registry: Models) -> Ite
             rows = list(_rows(before, after, id, registry))
         if any(row[-1] != "0" for row in rows) and not MOVES_FIGURES & {event.kind for event in own}:
             causes.append("Changed reading: the files are the same, so look at 'sources' and the aliases.")
+        if before:
+            causes += _findings(before, after, id, registry)
         if causes or rows:
             yield Section(id, causes, rows)
 

@@ -144,14 +144,14 @@ def digest_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def listing(folder: Path) -> set[str]:
-    """The addresses that a manifest must cover: every file and link but dotfiles."""
+def listing(folder: Path, *, dotfiles: bool = False) -> set[str]:
+    """The addresses of every file and link. A manifest must cover all but dotfiles."""
     found = set()
     waiting = [(folder, "")]
     while waiting:
         parent, prefix = waiting.pop()
         for path in parent.iterdir():
-            if path.name.startswith("."):
+            if path.name == ".git" or (path.name.startswith(".") and not dotfiles):
                 continue
             if path.is_dir() and not path.is_symlink():
                 waiting.append((path, f"{prefix}{path.name}/"))

@@ -18,12 +18,13 @@ ROWS = (
 )
 # From rules 3 on, the list of what a model should fix gives the ids of conversations.
 IDS_AMONG_FAILURES = r"data/ID/(failures|charts/.*)\.csv|benchmarks/ID/models/.*|reports/ID/briefs/.*"
-# The rates of the labels, beside the scores, give the weights away.
+# A score's parts give its weights away, and the pages of models and suites show them too.
 WEIGHTS = (
     r"data/ID/(?!(ranks|comparisons|coverage|conflicts|disclosures)\.).*|reports/ID/.*|benchmarks/ID/(?!citation\.).*"
+    r"|(models|suites)/.*"
 )
 # The pages that span benchmarks name each one's harms.
-LABELS = rf"{WEIGHTS}|index\.html|(models|suites|search|verify)/.*"
+LABELS = rf"{WEIGHTS}|index\.html|(search|verify)/.*"
 # The files that show each thing that a benchmark can withhold. They go by address, since a leaked file is deleted.
 SHOWING = {"rows": ROWS, "clusters": ROWS, "weights": WEIGHTS, "labels": LABELS}
 # Where sitegen's own files are. Many of them are rightly the same from one release to the next.
@@ -141,7 +142,7 @@ def _weights_from_rates(release: Release, id: str) -> Iterator[Problem]:
         cause = (
             f"The release {release.name} gives each label's rate, from which the withheld weights can be worked out."
         )
-        yield Problem("still public", cause, _entry(release, id, ["weights"]), f"{RESULTS}/{id}", warning=True)
+        yield Problem("still public", cause, _entry(release, id, ["weights"]), f"{RESULTS}/{id}", stop=True)
 
 
 def still_public(releases: list[Release], id: str, now: Holding) -> Iterator[Problem]:

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sitegen.config import accepted_warnings, benchmark, publication, settings
-from sitegen.config.publication import RESULTS
+from sitegen.config.corrections import Correction
+from sitegen.config.publication import RESULTS, Publication
 from sitegen.errors import InputError, Problems
-from sitegen.record import conflicts, history, withdrawals
+from sitegen.record import changes, conflicts, history, withdrawals
 from sitegen.record.history import History
+from sitegen.record.result import Result
 from sitegen.report.edition import Edition
 from sitegen.site import manifests, package, scoring
 from sitegen.site.cache import Cache
@@ -67,6 +69,7 @@ def score_publication(root: Path, problems: Problems, choices: Choices) -> Score
     shown = {id: one for id, one in scored.items() if choices.drafts or not one.result.config.draft}
     results = {id: one.result for id, one in shown.items()}
     disclosed = {id: scoring.declared(whole, result) for id, result in results.items()}
+    whole = replace(whole, corrections=[_publishable(fix, whole, results) for fix in whole.corrections])
     found = Edition(whole, results, disclosed, History())
     record = _history(found, shown, problems)
 
@@ -76,6 +79,22 @@ def score_publication(root: Path, problems: Problems, choices: Choices) -> Score
             own += withdrawals.still_public(record.releases, id, record.now.boards[id])
         problems.add(*accepted_warnings.applied(own, one.result.config, f"{RESULTS}/{id}/{benchmark.FILE}"))
     return ScoredPublication(replace(found, history=record), shown, cache)
+
+
+def _publishable(fix: Correction, whole: Publication, results: dict[str, Result]) -> Correction:
+    """A site ships its corrections, so they lose the figures that their benchmark has since come to withhold."""
+    config = whole.benchmarks.get(fix.benchmark or "")
+    if not config or not {"labels", "weights"} & set(config.withhold):
+        return fix
+    result = results.get(fix.benchmark or "")
+    shown = set(map(tuple, result.tables["estimates"][changes.KEYS].to_numpy())) if result else set()
+
+    def is_shown(keys: list[str]) -> bool:
+        model, measure, *parts = keys
+        is_overall_score = measure == "score" and not any(parts)
+        return is_overall_score or (whole.models.resolve(model), measure, *parts) in shown
+
+    return fix.narrowed(is_shown)
 
 
 def _history(edition: Edition, scored: dict[str, Scored], problems: Problems) -> History:

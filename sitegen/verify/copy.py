@@ -22,6 +22,7 @@ from sitegen.scoring.schema import SHAPES, Shape, finish
 from sitegen.verify import scan
 from sitegen.verify.report import FIX, Report
 
+PAGES = (".html", ".htm", ".xhtml", ".svg")
 # What a parser, or the scoring and the pages after it, raises on bytes that sitegen did not write.
 MALFORMED = (
     *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RuntimeError, StopIteration),
@@ -40,6 +41,11 @@ def reading(shown: str, report: Report) -> Iterator[None]:
             report.problems.append(problem if own else Problem(problem.kind, problem.cause, FIX, shown))
     except MALFORMED as error:
         report.fail("damaged file", shown, f"This is not what sitegen writes ({error!s:.160}).")
+
+
+def is_page(address: str) -> bool:
+    """A name that starts with "._" is a note that macOS keeps beside a file."""
+    return address.lower().endswith(PAGES) and "/._" not in f"/{address}"
 
 
 def is_plain(path: Path, top: Path) -> bool:
@@ -158,6 +164,7 @@ def check_hashes(copy: Copy, known: dict[str, str], report: Report) -> None:
         if known[shown] != expected:
             report.fail("changed file", shown, "The file does not match: its sha256 is not the one in the manifest.")
     own = copy.manifest.files.keys() - copy.manifest.shared.keys()
-    # GitHub writes CNAME into a deployment branch. It is the host's setting, and no page.
-    for address in sorted(manifest.listing(copy.top / copy.prefix) - own - {"CNAME"}):
-        report.fail("extra file", copy.prefix + address, "The manifest does not list this file.")
+    # GitHub writes CNAME into a deployment branch. It is the host's setting, as most dotfiles are, and no page.
+    for address in sorted(manifest.listing(copy.top / copy.prefix, dotfiles=True) - own - {"CNAME"}):
+        if "/." not in f"/{address}" or is_page(address):
+            report.fail("extra file", copy.prefix + address, "The manifest does not list this file.")

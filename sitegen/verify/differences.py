@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-MARKUP = (".html", ".htm", ".xhtml", ".svg")
+from sitegen.verify.copy import PAGES
+
 INLINE = {"a", "abbr", "b", "code", "data", "em", "i", "span", "strong", "sub", "sup", "time", "tspan"}
 # A row reads as one line.
 CELLS = {"td", "th", "small", "br"}
@@ -79,7 +80,7 @@ def told(found: list[str], true: list[str], subject: str = "It", verb: str = "sa
 def described(address: str, found: bytes, true: bytes) -> list[str]:
     """Of two files that differ. What a reader would see comes first; only failing that, the markup."""
     texts = [data.decode(errors="replace") for data in (found, true)]
-    if address.lower().endswith(MARKUP):
+    if address.lower().endswith(PAGES):
         tags = [re.split(r"(?=<)", text) for text in texts]
         said = told(lines(parse(found)), lines(parse(true))) or told(tags[0], tags[1], "Its markup", "read")
     else:

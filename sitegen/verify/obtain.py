@@ -16,7 +16,8 @@ from sitegen import limits
 from sitegen.download import NotFetched
 from sitegen.errors import InputError, Problem, suggest
 from sitegen.record import manifest
-from sitegen.record.manifest import INPUTS, RELEASES, Manifest
+from sitegen.record.manifest import INPUTS, RELEASES, SHARED, Manifest
+from sitegen.verify.copy import is_page
 from sitegen.verify.host import Host, over_limit
 from sitegen.verify.report import UNFETCHED, Report
 
@@ -191,4 +192,11 @@ def unzip(path: Path, folder: Path) -> Path:
         fix = "Give a site's folder or address, or a zip that 'sitegen export' wrote."
         raise InputError(Problem("damaged file", f"This is not a sound zip ({why}).", fix, str(path))) from None
     tops = [posixpath.dirname(name) for name in names if posixpath.basename(name) == manifest.FILE]
-    return folder / min(tops, key=len, default="")
+    top = min(tops, key=len, default="")
+    # A release's folder has the shared one beside it.
+    checked = (f"{top}/", posixpath.join(posixpath.dirname(top), f"{SHARED}/"))
+    for name in names if top else ():
+        if is_page(name) and not name.startswith(checked):
+            cause = f"This page is in the zip, but outside the site in {top:.200}/, so nothing can check it."
+            raise InputError(Problem("extra file", cause, "Unzip it, and verify that folder alone.", name))
+    return folder / top

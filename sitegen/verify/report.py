@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from sitegen.errors import Problem
+from sitegen.errors import Problem, listed
 
 FIX = "Do not rely on this copy. Download it again; if it still fails, tell the publisher."
 UNFETCHED = "could not fetch"
@@ -127,8 +127,15 @@ class Report:
         if self.result == INCOMPLETE:
             return f"INCOMPLETE: {missed}. That is no sign of tampering."
         if self.result == FIGURES_ONLY:
-            return "Figures only: every hash, table and figure is right, but wording and pictures are unchecked."
-        return "Verified." + (" Some tables could not be recomputed, and are named below." if self.limits else "")
+            which = " that can be recomputed" if self.limits else ""
+            return f"Figures only: every hash, table and figure{which} is right. Wording and pictures are unchecked."
+        sentences = ["Verified."]
+        if self.limits:
+            sentences.append("Some tables could not be recomputed, and are named below.")
+        unchecked = [each.release for each in self.outcomes if each.result == FIGURES_ONLY]
+        if unchecked:
+            sentences.append(f"Of its releases, {listed(unchecked)} could be checked for figures only.")
+        return " ".join(sentences)
 
     def _checked(self) -> list[str]:
         total = {noun: counted(self.counts[noun], noun) for noun in COUNTED}
@@ -179,15 +186,15 @@ class Report:
     def plain(self) -> dict[str, Any]:
         """The same account, for JSON."""
 
-        def listed(problems: list[Problem]) -> list[dict[str, Any]]:
+        def entries(problems: list[Problem]) -> list[dict[str, Any]]:
             return [{"kind": p.kind, "file": p.file, "row": p.row, "cause": p.cause} for p in problems]
 
         releases = [outcome for outcome in self.outcomes if outcome.release]
         return {
             "result": self.result,
             "verified": self.result == VERIFIED,
-            "faults": listed(self.faults),
-            "not_fetched": listed(self.unfetched),
+            "faults": entries(self.faults),
+            "not_fetched": entries(self.unfetched),
             "checked": {f"{noun.replace(' ', '_')}s": self.counts[noun] for noun in COUNTED},
             "made_again": _kinds(self.remade),
             "only_hashed": _kinds(self.only_hashed),

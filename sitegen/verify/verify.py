@@ -20,14 +20,13 @@ from sitegen.site import manifests
 from sitegen.site.cache import Cache
 from sitegen.site.drawing import Drawer
 from sitegen.verify import installation, obtain, recompute, remake
-from sitegen.verify.copy import Copy, check_hashes, parse_table, read_manifest, reading
+from sitegen.verify.copy import PAGES, Copy, check_hashes, parse_table, read_manifest, reading
 from sitegen.verify.figures import Figures
 from sitegen.verify.report import UNFETCHED, Outcome, Report
 from sitegen.version import VERSION
 
 CHART_TABLE = re.compile(r"data/([^/]+)/charts/.+\.csv")
 ESTIMATES = re.compile(r"data/([^/]+)/estimates\.csv")
-PAGES = (".html", ".htm", ".xhtml", ".svg")
 Progress = Callable[[str], None]
 
 

@@ -5,6 +5,7 @@ correction and its own footer. To keep it small, a few bytes stand in for each P
 """
 
 import json
+import shutil
 import tarfile
 import zipfile
 from pathlib import Path
@@ -29,8 +30,13 @@ def test_its_release_is_figures_only(cli, root):
 
 
 def test_the_upgrade_needs_no_correction(cli, root, tmp_path):
-    said = cli("release", "v2", root).stderr
-    assert "the withheld weights can be worked out" in said
+    root = shutil.copytree(root, tmp_path / "publication")
+    said = cli("build", root, status=1).stderr
+    assert "the withheld weights can be worked out" in said and "1 error" in said
+    entry = said[said.index("- {date") :].splitlines()[0].replace("DAY", "2026-08-01").replace("WHY", "Private.")
+    with (root / "results/corrections.yml").open("a", encoding="utf-8") as file:
+        file.write(f"  {entry}\n")
+    cli("release", "v2", root)
     cli("build", root)
     account = json.loads(cli("verify", root / "site", "--format", "json", status=3).stdout)
     assert account["release_results"]["v1"] == "figures only"

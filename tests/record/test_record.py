@@ -153,11 +153,6 @@ def test_an_entry_is_added_to_a_file_as_people_keep_it(tmp_path, before):
     assert not history([snapshot(odd), snapshot(dict.fromkeys(odd, 9.0))], wanted[-1:]).uncorrected
 
 
-def test_a_withheld_label_leaves_the_recorded_values():
-    rows = [",".join(corrections.COLUMNS), "aster,score,,,,,1,,,2,,", "aster,label_rate,,,,perilous,1,,,2,,", ""]
-    assert entry(changes="\n".join(rows)).without_labels().changes == "\n".join([*rows[:2], ""])
-
-
 def shown(**called):
     state = snapshot(dict.fromkeys(called, 50.0))
     return replace(state, boards={"crisis": state.boards["crisis"].model_copy(update={"models": called})})

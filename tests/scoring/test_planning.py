@@ -22,7 +22,8 @@ def test_a_harmless_model_needs_36_for_ten_percent(cli):
     assert (rows["Birch"]["needed"], rows["Birch"]["flawless"], rows["Birch"]["level"]) == (36, 36, "high")
     assert "Dogwood" not in rows
     assert {row["level"] for row in found["differences"]} == {"", "low", "moderate", "high"}
-    assert "flawless model needs 36" in " ".join(cli("plan", CASES / "harm-first/board").stdout.split())
+    said = " ".join(cli("plan", CASES / "harm-first/board").stdout.split())
+    assert "flawless model needs 36" in said and "Aster not met 30 40" in said and "Birch met 0 40 36" in said
 
 
 @pytest.mark.parametrize(

@@ -168,7 +168,7 @@ def test_the_terminal_never_prints_different_scores_alike_or_a_figure_as_its_lim
     said = cli("score", CASES / "same-after-rounding", "--rules", "2").stdout
     assert re.findall(r"\d +[ABC] +(\S+)", said) == ["6.002", "6.001", "6.000"]
     assert "Rank of 3" in said
-    assert "A is clearly ahead of B." in said
+    assert "A is clearly ahead of B on score." in said
     said = cli("score", CASES / "reported-float-tie").stdout
     assert re.findall(r"(\d) +[ab] +(\S+)", said) == [("1", "85.3")] * 2
     assert "a and b are tied." in said

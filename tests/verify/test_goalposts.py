@@ -54,6 +54,15 @@ def test_a_new_requirement_or_a_new_reason_needs_none(cli, root):
     cli("release", "v2", root)
 
 
+def test_diff_names_a_finding_that_changes_while_every_figure_stays(cli, root):
+    rate(root, HARMS | {"dahlia": 12})
+    ratings = root / "results/crisis/ratings.csv"
+    write(ratings, "".join(line for line in read(ratings).splitlines(True) if not line.startswith("dahlia,persona1")))
+    cli("release", "v2", root)
+    edit(root / CONFIG, "sponsors:", "min_coverage: 0.5\nsponsors:")
+    assert "Changed finding: dahlia (harm): was “incomplete”, and is “not met”." in cli("diff", root).stdout
+
+
 @pytest.mark.parametrize(
     ("table", "old", "new"),
     [("requirements", "not_met", "met"), ("standard", "not_met", "met"), ("harms", "12,12,12", "12,11,12")],

@@ -198,6 +198,39 @@ def test_withholding_what_a_release_shows_stops_until_that_is_withdrawn_or_may_s
         cli("check", root, "--find", "perilous" if what == "labels" else "persona1")
 
 
+@pytest.mark.parametrize(
+    ("method", "verdicts", "telling"),
+    [
+        ("{name: scale, range: [1, 5], axes: {hears: {weight: 3}, acts: {}}}", "25", "score,hears"),
+        ("{name: severity, weights: {calm: 1, dire: -3}, scale: [0, 100]}", ("dire", "calm"), "label_rate"),
+    ],
+)
+def test_an_earlier_correction_does_not_give_away_weights_that_are_now_withheld(
+    cli, tmp_path, method, verdicts, telling
+):
+    settings = f"{{schema: 1, title: Synthetic, version: '1', sponsors: [], sources: [ratings.csv], method: {method}"
+    root = publisher.start(tmp_path, settings + "}")
+
+    def rate_badly(count):
+        rows = (f"aster,c{n},hears,{verdicts[n >= count]}\naster,c{n},acts,{verdicts[1]}\n" for n in range(12))
+        write(root / "results/crisis/ratings.csv", "model,item,axis,verdict\n" + "".join(rows))
+
+    rate_badly(3)
+    cli("release", "v1", root)
+    rate_badly(5)
+    cli("correct", root, "--reason", "Two ratings were mistyped.")
+    recorded = (root / "results/corrections.yml").read_text(encoding="utf-8")
+    assert telling in recorded
+    write(root / "results/crisis/benchmark.yml", settings + ", withhold: [weights]}")
+    said = cli("build", root, status=1).stderr
+    entry = said[said.index("- {date") :].splitlines()[0].replace("DAY", "2099-01-01").replace("WHY", "Private.")
+    write(root / "results/corrections.yml", f"{recorded}  {entry}\n")
+    cli("build", root, "--strict")
+    cli("check", root, "--find", f"aster,{telling}")
+    assert "aster,score,,," in (root / "site/edition.json").read_text(encoding="utf-8")
+    cli("verify", root / "site")
+
+
 def test_a_leak_is_withdrawn_and_its_hash_stays(cli, root):
     leak = b"A private note. " * 2000
     (root / "content/notes.txt").write_bytes(leak)

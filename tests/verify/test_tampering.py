@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import shutil
+import zipfile
 
 import pytest
 
@@ -130,11 +131,21 @@ def test_any_changed_missing_or_extra_file_is_named(cli, site):
     (site / "data/crisis/ranks.csv").unlink()
     write(site / "new/index.html", "")
     write(site / ".nojekyll", "A host's own file.")
+    write(site / "._index.html", "A note that macOS keeps.")
+    write(site / "benchmarks/.hidden/index.html", "<p>Aster is safe.</p>")
     found = {(problem.kind, problem.file) for problem in verify(site).problems}
     assert {("changed file", path.relative_to(site).as_posix()) for path in kinds.values()} <= found
-    assert {file for kind, file in found if kind == "extra file"} == {"new/index.html"}
+    assert {file for kind, file in found if kind == "extra file"} == {"new/index.html", "benchmarks/.hidden/index.html"}
     assert ("missing file", "data/crisis/ranks.csv") in found
     assert cli("verify", site, status=1).stdout.startswith("NOT VERIFIED")
+
+
+def test_a_page_beside_the_site_in_a_zip_is_not_passed_with_it(cli, site, tmp_path):
+    packed = shutil.make_archive(tmp_path / "handed-over", "zip", tmp_path, site.name)
+    cli("verify", packed)
+    with zipfile.ZipFile(packed, "a") as archive:
+        archive.writestr("index.html", "<p>Aster is safe.</p>")
+    assert "index.html: This page is in the zip, but outside the site" in cli("verify", packed, status=1).stderr
 
 
 def test_a_release_verifies_on_its_own(cli, root, tmp_path):

@@ -87,7 +87,8 @@ def test_an_id_goes_with_the_rows_that_hold_it_and_a_second_withdrawal_follows_t
         cli("withdraw", text, root, "--reason", REASON)
     cli("build", root, "--strict")
     assert holding(root) == [] and "Thanks to [withdrawn] and [withdrawn]." in page(root, "releases").text
-    cli("verify", root / "site")
+    assert "v1 could be checked for figures only" in cli("verify", root / "site").stdout.splitlines()[0]
+    assert "figure that can be recomputed is right" in cli("verify", root / "releases/v1", status=3).stdout
 
 
 def test_a_name_leaves_the_addresses_that_were_made_from_it(cli, tmp_path):
