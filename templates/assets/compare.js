@@ -58,8 +58,8 @@
   }
 
   function briefCaveats({ board, names, own }) {
-    const flags = own.flatMap(({ labels }, at) => labels.map((label) => `${label} (${names[at]})`));
-    return [board.brief, flags.length ? fill(phrases.labels, { labels: flags.join("; ") }) : ""].join(" ").trim();
+    const flags = own.map(({ labels }, at) => labels.length && `${names[at]}: ${labels.join("; ")}.`);
+    return [board.brief, ...flags].filter(Boolean).join(" ");
   }
 
   function quote(meeting) {
@@ -113,11 +113,11 @@
     const fact = (name, ...content) => element("div", {}, element("dt", {}, name), element("dd", {}, ...content));
     const standards = own.map((one, at) => element("span", {}, element("bdi", {}, names[at]), " ", tag(one), " "));
     const figures = (kind) => {
-      const each = own.flatMap((one, at) => [at ? " · " : "", element("bdi", {}, names[at]), ": ", html("span", one.figures[0][kind] || phrases.noData)]);
-      return element("small", {}, ...each);
+      const shown = (one) => html("span", one.figures[0][kind] || phrases.noData);
+      return element("small", {}, ...own.map((one, at) => element("span", {}, element("bdi", {}, names[at]), ": ", shown(one), " ")));
     };
     const facts = [
-      fact(phrases.harm, ...(hasHarm(meeting) ? [...findings(meeting, "harm"), figures("harm")] : [phrases.noHarmFigure])),
+      fact(phrases.harm, ...(hasHarm(meeting) ? [...findings(meeting, "harm"), figures("harm")] : [element("small", {}, board.noHarm)])),
       own.some((one) => one.standard) ? fact(phrases.standard, ...standards) : "",
       fact(phrases.score, ...findings(meeting, "score"), figures("score")),
     ];

@@ -139,7 +139,7 @@
   all("[data-address]").forEach(completeAddress);
   all("[data-copy], [data-copy-formatted]").forEach(addCopyButton);
   all(".scroll").forEach(hintAtColumns);
-  all(".embed .within").forEach(hintAtRows);
+  all(".embed .within, .tall").forEach(hintAtRows);
   all("table.verdicts").forEach(markAxis);
   addEventListener("filled", ({ target }) => all("[data-copy]", target).forEach(addCopyButton));
   addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));

@@ -115,6 +115,18 @@ def invent(root, name, models, *, seed=0, gap=False):
     pd.DataFrame(rows).to_csv(folder / "rows.csv", index=False)
 
 
+def with_second_opinions(root, name):
+    """People score the board, and a model judge rates the same responses again."""
+    invent(root, name, ["CARE", "Care"])
+    path = root / "results" / name / "benchmark.yml"
+    shutil.copy(path.with_name("rows.csv"), path.with_name("again.csv"))
+    sources = [
+        {"path": "rows.csv", "set": {"rater": "clinician"}},
+        {"path": "again.csv", "set": {"rater": "fable-judge"}, "use": "agreement"},
+    ]
+    dump(path, yaml.safe_load(path.read_text(encoding="utf-8")) | {"sources": sources, "judges": ["fable-judge"]})
+
+
 def showcase(root, cli):
     """One small release, a correction to it, then the repository's own results and the awkward boards."""
     start(root)
@@ -126,9 +138,9 @@ def showcase(root, cli):
     dump(root / "results" / "corrections.yml", {"corrections": [correction]})
     invent(root, "odd", NAMES, gap=True)
     invent(root, "crowd", CROWD)
-    invent(root, "cased", ["CARE", "Care"])
+    with_second_opinions(root, "cased")
     with (root / "results/models.yml").open("a", encoding="utf-8") as registry:
-        registry.write("CARE: {name: Care Large}\nCare: {name: Care Small}\n")
+        registry.write("CARE: {name: Care Large}\nCare: {name: Care Small}\nfable-judge: {}\n")
 
 
 def harm_first(root, cli):

@@ -421,7 +421,7 @@ def test_compare_gives_the_shipped_differences_either_way_round(visit, site, bas
         ["Crisis conversations, September 2026", "Support conversations"]
     )
     expect(page.locator("#compare .entry").first).to_be_in_viewport()
-    for said in ("Synthetic data", "Aster 3 is clearly ahead", "Conflict of interest (Aster 3)"):
+    for said in ("Synthetic data", "Aster 3 is clearly ahead", "Aster 3: Favoured by a judge; Conflict of interest"):
         expect(page.locator("#compare .entry").last).to_contain_text(said)
         expect(section.locator(".quote")).to_contain_text(said)
     page.locator("[name=a]").select_option("dahlia-chat")
@@ -467,6 +467,32 @@ def test_a_party_with_several_ties_has_them_listed_apart(visit):
         "Aster 2 grades itself",
     ]
     expect(row.locator("li")).to_have_text(ties)
+
+
+def test_a_model_that_gave_only_second_opinions_is_not_listed_as_a_judge(visit):
+    facts = visit("disclosures/").locator("#cased + dl > div")
+    expect(facts.filter(has_text="Model judges").locator("dd")).to_have_text("None")
+    expect(facts.filter(has_text="Second opinions only").locator("dd")).to_contain_text("fable-judge")
+
+
+def test_on_a_phone_the_table_of_models_shows_each_result_without_scrolling_sideways(visit):
+    frame = visit("models/", 380).locator("#results")
+    assert frame.locator(".scroll").evaluate("frame => frame.scrollWidth - frame.clientWidth") == 0
+    [result] = frame.locator("[data-model=mistral-medium-3] td:visible").all()
+    expect(result).to_contain_text("47%")
+    said = result.evaluate("cell => ['::before', '::after'].map(part => getComputedStyle(cell, part).content).join()")
+    for words in ("mPACT-S", "higher is better", "Reported, not recomputed"):
+        assert words in said
+
+
+def test_citations_give_people_and_organisations_their_own_name_forms(visit):
+    page = visit("benchmarks/mpact-s/#cite-bibtex")
+    expect(page.locator("#cite-apa")).to_contain_text("Cerezo, A., Robledo Yamamoto, F., ")
+    expect(page.locator("#cite-apa")).to_contain_text("Schlosser, D. A., & Lord, S. P. (2026)")
+    expect(page.locator("#cite-bibtex")).to_contain_text("{Cerezo, Alison and Robledo Yamamoto, Fuji and ")
+    page = visit("benchmarks/vera-mh-v1/#cite-bibtex")
+    expect(page.locator("#cite-apa")).to_contain_text("Spring Care, Inc. (2026)")
+    expect(page.locator("#cite-bibtex")).to_contain_text("author = {{Spring Care, Inc.}}")
 
 
 def test_rankings_by_rater_and_by_choice_carry_the_conflict_flags(visit):
