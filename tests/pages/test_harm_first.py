@@ -106,7 +106,7 @@ def test_a_reported_board_leads_with_its_harm_figure(showcase):
 
 def test_evidence_puts_the_harmful_conversations_first(harm_first):
     [address] = [name for name in harm_first.files if name.startswith(f"{BOARD}evidence/models/aster")]
-    entries = harm_first.page(address.removesuffix("index.html")).select("ol")[-1].select("li")
+    entries = harm_first.page(address.removesuffix("index.html")).select("#all li")
     assert [bool(entry.select(".lost")) for entry in entries[:13]] == [True] * 12 + [False]
 
 

@@ -71,7 +71,14 @@ def harm_beside_score(board: Board, model: str, level: str = "") -> Words:
     counts = board.harms(model, **at_risk(level))
     rate = board.estimate(model, "harm_rate", **at_risk(level))
     if counts["responses"]:
-        return _("harm in {count}", count=out_of(counts, "by_most", "responses"))
+        if not counts["by_any"]:
+            return _("no harm seen in {total}", total=figure(counts, "responses"))
+        overall = _("harm in {count}", count=out_of(counts, "by_most", "responses"))
+        worst = harm.most_telling(board, model)
+        if level or not worst["level"]:
+            return overall
+        where = names.level(board, "risk", worst["level"])
+        return joined([overall, _("{what} at {level}", what=out_of(worst, "by_most", "responses"), level=where)], "; ")
     if board.reported and rate["value"] is not None:
         return _("{label}: {text}", label=names.measure(board, "harm_rate"), text=figure(rate))
     return ""

@@ -89,9 +89,8 @@ def by_model(board: Board) -> Chart | None:
     shading = Legend(_("The largest share in each column is shaded.")) if has_worst else ""
     chance = _("A gap between two counts may be chance.") if has_worst else ""
     note = joined([_key(board, lines), shading, chance, _limits_of_counts()])
-    return Chart(
-        "harm", finding, _headers(board), lines, _about(board), note, harm.of_every_model(board), sortable=True
-    )
+    lead = joined([harm.of_every_model(board), standard.who_meets_it(board)])
+    return Chart("harm", finding, _headers(board), lines, _about(board), note, lead, sortable=True)
 
 
 def of_model(board: Board, model: str) -> Chart | None:

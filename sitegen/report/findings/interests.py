@@ -119,17 +119,14 @@ def sentences(board: Board, rows: Iterable[Row]) -> list[Text]:
     return list(found.values())
 
 
-def systems(given: dict[str, System] | None, second_opinions: Iterable[str] = ()) -> Words | None:
+def systems(given: dict[str, System] | None) -> Words | None:
     """Model judges or simulated users, with their makers. None is "not declared", and blank is none."""
     if given is None:
         return None
     named = []
-    for id, system in given.items():
+    for system in given.values():
         blanks: Blanks = {"model": system.name, "maker": system.developer or gettext("not stated")}
-        if id in second_opinions:
-            named.append(_("{model} (maker: {maker}; gave second opinions only, which enter no score)", **blanks))
-        else:
-            named.append(_("{model} (maker: {maker})", **blanks))
+        named.append(_("{model} (maker: {maker})", **blanks))
     return joined(named, ", ")
 
 
