@@ -98,7 +98,7 @@ class Templates:
             if frame.filename in own:
                 fix = "Correct your template, or remove it to use the built-in one."
                 return Problem("bad template", cause, fix, f"templates/{own[frame.filename]}", frame.lineno)
-        fix = "A built-in template needs something that one of yours replaces. Copy the built-in one again, or remove yours."
+        fix = "One of yours lacks something that a built-in template needs. Copy the original again, or remove yours."
         return Problem("bad template", cause, fix, "templates")
 
     def asset(self, name: str) -> bytes:

@@ -1,6 +1,5 @@
 """Who is ahead. The table of comparisons decides it; this module only puts that decision into words."""
 
-from itertools import pairwise
 
 from sitegen.report import names
 from sitegen.report.board import Board, at_risk, once_per_board
@@ -139,17 +138,6 @@ def finding(board: Board, level: str = "", *, with_figure: bool = True) -> Findi
 def _faults(board: Board, model: str, level: str) -> Text:
     clauses = [harm.drawback(board, model, level), Text() if level else standard.drawback(board, model)]
     return series([clause for clause in clauses if clause])
-
-
-def intervals_overlap(board: Board) -> bool:
-    """Whether a clear lead has intervals that overlap, which a reader would take for a contradiction."""
-    for one, other in pairwise(board.ranked):
-        rows = [board.estimate(one), board.estimate(other)]
-        if board.comparison(one, other)["state"] != "ahead" or any(row["low"] is None for row in rows):
-            continue
-        if max(row["low"] for row in rows) < min(row["high"] for row in rows):
-            return True
-    return False
 
 
 def contested_levels(board: Board) -> list[str]:
