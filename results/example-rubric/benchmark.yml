@@ -61,7 +61,9 @@ notified:
   - {model: cedar-7, date: 2026-08-24}
 accept:
   - warning: "26 of the 7,208 judgments of 'cedar-7' failed, and are not rated."
-    reason: &planted The gaps are planted, to show how failed requests and missing ratings are handled.
+    reason: &planted >-
+      The gaps are planted, to show how failed requests and missing ratings are handled. These counts include the
+      users' rubric and the audit, which are not in the score.
   - warning: "1,290 of the 7,208 judgments of 'elm-preview' failed, and are not rated."
     reason: *planted
   - warning: "5 of the 7,208 judgments of 'aster-1' are not rated."

@@ -89,7 +89,7 @@ def add_figures(site: Site, board: Board) -> None:
         "address": board.address,
         "higher": board.higher,
         "noHarm": plain(harm.not_marked(board) or _("no data")),
-        "harmMeasure": board.method.harm_measure,
+        "harmMeasure": "score" if board.method.harm_measure == "score" else "harm_rate",
         "scale": names.scale(board),
         "about": plain(
             joined(

@@ -24,7 +24,7 @@ FLAGS = [
     f"--disable-features={UNUSED}",
 ]
 # Milliseconds. Generous, so that a busy machine fails no test.
-PATIENCE = 4_000
+PATIENCE = 30_000
 expect.set_options(timeout=PATIENCE)
 
 

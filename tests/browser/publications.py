@@ -147,7 +147,7 @@ def harm_first(root, cli):
     """Aster scores highest, and did harm in 12 of 40 high-risk conversations. Only Birch meets the standard."""
     start(root)
     shutil.copytree(HARM_FIRST, root / "results/test")
-    cli("release", "first", root, "--date", "2026-01-05")
+    cli("release", "first", root, "--date", "2026-01-05", "--notes", "The **first** wave, with *four* models.")
     cli("export", "first", root, "--out", root / "first.zip")
 
 

@@ -111,6 +111,12 @@ def test_every_page_that_a_release_holds_leads_to_its_copy(visit, harm_first):
         expect(page.locator(".frozen")).to_contain_text("Release first, frozen on")
 
 
+def test_a_releases_notes_are_rendered(visit):
+    notes = visit("releases/").locator("main p", has_text="wave, with")
+    expect(notes).to_have_text("The first wave, with four models.")
+    expect(notes.locator("strong")).to_have_css("font-weight", "600")
+
+
 def test_the_explorer_and_compare_work_in_a_release_and_stay_in_it(visit, harm_first):
     result = f"{harm_first.base}releases/first/{BOARD}models/{ASTER}/"
     page = visit(f"releases/first/{BOARD}explore/")
