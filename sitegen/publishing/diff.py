@@ -42,6 +42,7 @@ SENTENCES = {
     "requirement": "Requirement {key}: was {old}, and is {new}.",
     "new data": "New data: {old} of {new} source files are new or changed.",
     "less data": "Less data: there were {old} source files.",
+    "audit removed": "People's audit of the judge was removed.",
     "replies": "Changed replies from developers.",
     "runs": "Changed details of how the models were run.",
     "description": "Changed description: its summary, notes, limits or credits.",
@@ -201,7 +202,7 @@ def _sections(before: Snapshot | None, after: Snapshot, registry: Models) -> Ite
     events = list(story.between(before, after, registry))
     for id in dict.fromkeys([*after.boards, *(before.boards if before else ())]):
         own = [event for event in events if event.benchmark == id]
-        causes = [cause for event in own for cause in _causes(event)]
+        causes = [cause for event in own if event.kind != "findings" for cause in _causes(event)]
         rows = []
         if before and id in before.boards and id in after.boards:
             rows = list(_rows(before, after, id, registry))

@@ -69,6 +69,8 @@ def changed(before: Snapshot, after: Snapshot, id: str, kinds: tuple[Kind, ...],
         return
     models = set.intersection(*({*map(registry.resolve, side.boards[id].models)} for side in (before, after)))
     for kind in kinds:
+        if before.files.get(f"data/{id}/{kind}.csv") == after.files.get(f"data/{id}/{kind}.csv"):
+            continue
         old = _conclusions(before, id, kind, registry)
         new = _conclusions(after, id, kind, registry)
         if old is None or new is None:

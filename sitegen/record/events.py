@@ -7,7 +7,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from sitegen.config.models import Models
-from sitegen.record import changes, shipped_config
+from sitegen.record import changes, conclusions, shipped_config
 from sitegen.record.disclosures import Declared
 from sitegen.record.snapshot import Snapshot
 
@@ -15,7 +15,7 @@ Kind = (
     Literal["benchmark added", "wave added", "benchmark removed"]
     | Literal["models added", "models removed", "models retired", "model renamed", "self-reported"]
     | Literal["judges", "disclosure", "method", "setting", "series", "requirement", "new data", "less data"]
-    | Literal["replies", "runs", "description", "rules"]
+    | Literal["replies", "runs", "description", "rules", "audit removed", "findings"]
 )
 # The keys of config.json that other events tell better.
 TOLD_ELSEWHERE = ("judges", "simulators", "run", "runs", "requirements")
@@ -159,9 +159,22 @@ def _models(before: Snapshot, after: Snapshot, id: str, registry: Models) -> Ite
             yield Event("model renamed", id, (model,), old=old.models[was[model]], new=new.models[now[model]])
 
 
+def _findings(before: Snapshot, after: Snapshot, id: str, registry: Models) -> Iterator[Event]:
+    """New rules, a setting or the loss of an audit can change these while every score stays, and so uncorrected."""
+    audit = f"data/{id}/calibrated.csv"
+    if audit in before.files and audit not in after.files:
+        yield Event("audit removed", id)
+    found = conclusions.changed(before, after, id, conclusions.EVERY_KIND, registry)
+    models = sorted({model for finding in found for model in finding.subject.models})
+    if models:
+        yield Event("findings", id, tuple(models))
+
+
 def _added(before: Snapshot | None, after: Snapshot, id: str, registry: Models) -> Iterator[Event]:
     board = after.board(id)
-    wave = before is not None and board.series and any(before.board(x).series == board.series for x in before.boards)
+    # The first wave may be given its series only when the second comes.
+    earlier = [(after if key in after.boards else before).board(key) for key in before.boards] if before else []
+    wave = board.series and any(other.series == board.series for other in earlier)
     yield Event("wave added" if wave else "benchmark added", id, tuple(map(registry.resolve, board.models)))
     if board.self_reported:
         yield Event("self-reported", id, tuple(map(registry.resolve, board.self_reported)))
@@ -177,6 +190,7 @@ def between(before: Snapshot | None, after: Snapshot, registry: Models) -> Itera
         yield from _configuration(before, after, id)
         yield from _requirements(before, after, id)
         yield from disclosures(before, after, id)
+        yield from _findings(before, after, id, registry)
         said = before.boards[id].says
         parts: tuple[Kind, ...] = ("replies", "runs", "description")
         yield from (Event(part, id) for part in parts if said and said.get(part) != board.says.get(part))

@@ -1,10 +1,14 @@
 """A released requirement or finding does not change unseen."""
 
+import shutil
+
 import pytest
 
+from tests.conftest import ROOT
 from tests.verify import publisher
 from tests.verify.publisher import BENCHMARK, WRONG, correct, edit, page, rate, read, reseal, write
 
+CASES = ROOT / "tests/scoring/cases"
 CONFIG = "results/crisis/benchmark.yml"
 # Cedar did harm in all 12 conversations, so its rate is at least 73.5%. Aster did none, so its rate is at most 26.5%.
 HARMS = {"aster": 0, "birch": 3, "cedar": 12}
@@ -63,6 +67,19 @@ def test_diff_names_a_finding_that_changes_while_every_figure_stays(cli, root):
     assert "Changed finding: dahlia (harm): was “incomplete”, and is “not met”." in cli("diff", root).stdout
 
 
+def test_a_release_says_that_an_audit_was_dropped_and_a_lead_came_of_it(cli, tmp_path):
+    root = publisher.start(tmp_path)
+    shutil.copytree(CASES / "audited/board", root / "results/audited")
+    write(root / "results/models.yml", "aster:\nbirch:\ncedar:\n")
+    cli("release", "v1", root)
+    edit(root / "results/audited/benchmark.yml", "  - {path: people.csv, use: audit}", "")
+    cli("release", "v2", root)
+    cli("build", root)
+    story = page(root, "releases").find(id="v2").text
+    assert "audit of the judge was removed" in story and "Findings changed for aster and birch." in story
+    cli("verify", root / "site")
+
+
 @pytest.mark.parametrize(
     ("table", "old", "new"),
     [("requirements", "not_met", "met"), ("standard", "not_met", "met"), ("harms", "12,12,12", "12,11,12")],
@@ -96,5 +113,6 @@ def test_correcting_one_wave_lists_the_finding_that_it_changes_in_the_next(cli, 
 
     latest = page(root, "releases").find(id="v1")
     assert latest.strong.text == "June" and "[Dead](nowhere/) <b>" in latest.text
+    assert "New wave, with" in latest.text
     assert "one wave of a series" in latest.text and "description" not in latest.text
     assert "**" not in read(root / "site/feed.xml")

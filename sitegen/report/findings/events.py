@@ -68,6 +68,8 @@ def _sentence(event: Event, names: Mapping[str, str]) -> Text:
         "method": _("The method’s settings changed."),
         "new data": _("The result files changed."),
         "less data": _("The result files changed."),
+        "audit removed": _("People’s audit of the judge was removed."),
+        "findings": _("Findings changed for {models}.", models=models),
         "replies": _("Developers’ replies changed."),
         "runs": _("The details of how models were run changed."),
     }
