@@ -47,7 +47,8 @@ class Publication:
         """A problem at a key's line in a YAML file under results/."""
         results = self.root / RESULTS
         # The file has been read once, within its own limit.
-        text = read_text(results / file, results, shown := f"{RESULTS}/{file}", limits.CORRECTIONS_BYTES)
+        shown = f"{RESULTS}/{file}"
+        text = read_text(results / file, results, shown, limits.CORRECTIONS_BYTES)
         document = yamlfile.Document(text, shown)
         return document.problem(kind, at, cause, fix, warning=warning)
 
@@ -66,7 +67,8 @@ def with_ids(config: Benchmark, registry: Models) -> Benchmark:
         "notified": [entry.model_copy(update={"model": registry.resolve(entry.model)}) for entry in config.notified],
     }
     for role in ("judges", "simulators"):
-        if names := getattr(config, role):
+        names = getattr(config, role)
+        if names:
             update[role] = [registry.resolve(name) for name in names]
     return config.model_copy(update=update)
 

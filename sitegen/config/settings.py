@@ -100,7 +100,8 @@ class Options(Strict):
     @field_validator("accent")
     @classmethod
     def _colour(cls, colour: str) -> str:
-        if not (match := re.fullmatch(r"#([0-9a-f]{3}|[0-9a-f]{6})", colour.strip().lower())):
+        match = re.fullmatch(r"#([0-9a-f]{3}|[0-9a-f]{6})", colour.strip().lower())
+        if not match:
             raise refuse("bad value", f"{colour!r:.40} is not a colour.", 'Write it in quotes, like "#7a1f5c".')
         return "#" + "".join(digit * (6 // len(match[1])) for digit in match[1])
 
@@ -181,7 +182,8 @@ def require_publication(root: Path) -> None:
 
 
 def _theme(values: dict[str, Any]) -> dict[str, Any]:
-    return theme if isinstance(theme := values.get("theme"), dict) else {"name": theme}
+    theme = values.get("theme")
+    return theme if isinstance(theme, dict) else {"name": theme}
 
 
 def ignored(root: Path) -> Iterator[Problem]:

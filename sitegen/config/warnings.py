@@ -12,7 +12,8 @@ def namesakes(ids: Iterable[str], registry: Models, file: str) -> Iterator[Probl
     """A reader cannot tell apart two rows with one name."""
     first: dict[str, str] = {}
     for id in ids:
-        if (other := first.setdefault(as_read(registry.name(id)), id)) != id:
+        other = first.setdefault(as_read(registry.name(id)), id)
+        if other != id:
             cause = f"{other!r} and {id!r} are both shown as {registry.name(id)!r}."
             fix = "In models.yml, give each its own 'name', or list one under the other's 'aliases'."
             yield Problem("two models, one name", cause, fix, file, stop=True)
@@ -64,7 +65,8 @@ def unjoined(id: str, benchmarks: Mapping[str, Benchmark], file: str) -> Iterato
         if key == id or not own.series or other.series != own.series or (other.draft and not own.draft):
             continue
         twin = (other.version, other.date) == (own.version, own.date)
-        if (why := _apart(own, other)) and (twin or not joined):
+        why = _apart(own, other)
+        if why and (twin or not joined):
             cause = f"This and {key} are of the series {own.series!r}, but are not joined as waves: {why}."
             fix = "Give the waves one version and different dates. If they are apart on purpose, accept this warning."
             yield Problem("waves not joined", cause, fix, file, warning=True)

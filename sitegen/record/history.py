@@ -105,10 +105,6 @@ class History:
     def citable(self, benchmark_id: str) -> Release | None:
         return self.releases[-1] if benchmark_id in self.unchanged else None
 
-    def corrections_for(self, benchmark_id: str, model: str | None = None) -> list[Correction]:
-        own = [each for each in self.amendments if each.corrects(benchmark_id)]
-        return [each.correction for each in own if model is None or model in each.models_in(benchmark_id)]
-
     def about(self, benchmark_id: str) -> Standing:
         def remark(each: Amendment) -> Remark:
             fix = each.correction

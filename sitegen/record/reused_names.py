@@ -22,7 +22,8 @@ def taken(releases: list[Release], now: Snapshot, registry: Models) -> Iterator[
                 shown.setdefault(as_read(name), []).append(registry.resolve(model))
             holders |= {name: (release, own) for name, own in shown.items()}
         for model, name in board.models.items():
-            if not (held := holders.get(as_read(name))) or model in held[1]:
+            held = holders.get(as_read(name))
+            if not held or model in held[1]:
                 continue
             release, (old, *_) = held
             if old in board.models and model in map(registry.resolve, release.boards[id].models):

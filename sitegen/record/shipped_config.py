@@ -74,7 +74,7 @@ def of(
 ) -> Resolved:
     values = config.model_dump(mode="json", include={*IDENTITY, *SCORING, "withhold"}, exclude_none=True)
     models = set(models)
-    runs = {model: setup for model, run in config.runs.items() if model in models and (setup := _setup(run))}
+    runs = {model: _setup(run) for model, run in config.runs.items() if model in models and _setup(run)}
     design = config.model_dump(mode="json", include=set(OPTIONAL)) | {"run": _setup(config.run), "runs": runs}
     design["requirements"] = {
         name: requirement.model_dump(mode="json", exclude_defaults=True)

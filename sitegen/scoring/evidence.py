@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from sitegen.config.benchmark import Benchmark
-from sitegen.scoring import harms
 from sitegen.scoring.failures import Failures
 from sitegen.scoring.methods.rows import Bools, Ints
 from sitegen.scoring.study import RESPONSE, Study
@@ -34,17 +33,6 @@ def left_out_rows(frame: pd.DataFrame, benchmark: Benchmark) -> Bools:
     """For each row of the frame, whether it was meant for the score and enters no measure."""
     study = Study(frame, benchmark)
     return _mask(study, study.attempted.index) & ~_mask(study, study.rows.index)
-
-
-def harmful_responses(frame: pd.DataFrame, benchmark: Benchmark, model: str | None = None) -> pd.DataFrame:
-    """Each response in which some rater found harm. `harmed` of its `readings` did, and `by_most` if over half."""
-    study = Study(frame, benchmark)
-    found = harms.harmed(study, study.rows) or harms.Responses(study.rows, np.zeros(len(study.rows), bool))
-    table = _names(study, found.first).assign(
-        readings=found.readings, harmed=found.marked.astype(int), by_most=found.by_most
-    )
-    wanted = found.by_any if model is None else found.by_any & (table["model"] == model)
-    return table[wanted].reset_index(drop=True)
 
 
 def failing_responses(frame: pd.DataFrame, benchmark: Benchmark, model: str | None = None) -> pd.DataFrame:

@@ -68,13 +68,15 @@ def _visible(markdown: str) -> str:
     html, lines = articles.PARSER.render(markdown, found), markdown.split("\n")
     for definition in (*found.get("references", {}).values(), *found.get("duplicate_refs", ())):
         start, end = definition["map"]
-        if articles.PARSER.render("\n".join(fewer := lines[:start] + [""] * (end - start) + lines[end:])) == html:
+        fewer = lines[:start] + [""] * (end - start) + lines[end:]
+        if articles.PARSER.render("\n".join(fewer)) == html:
             lines = fewer
     return "\n".join(lines)
 
 
 def _read(folder: Path, name: str, shown: str) -> str | None:
-    if not (path := folder / name).exists():
+    path = folder / name
+    if not path.exists():
         return None
     text = read_text(path, folder, f"{shown}/{name}").replace("\r\n", "\n").replace("\r", "\n")
     return _visible(text) if "]:" in text else text

@@ -113,7 +113,8 @@ def _leaks(edition: Edition, hashes: Hashes) -> Iterator[Problem]:
 
 def site_files(edition: Edition, hashes: Hashes) -> dict[str, bytes]:
     """What depends on the registries or on every other file. `hashes` gives each other file's sha256 and size."""
-    if leaks := list(_leaks(edition, hashes)):
+    leaks = list(_leaks(edition, hashes))
+    if leaks:
         raise InputError(*leaks)
     files: dict[str, bytes] = {}
 

@@ -105,7 +105,8 @@ def configuration(copy: Copy, id: str) -> Resolved:
 def _rescored(copy: Copy, id: str, rules: int, before: tuple[str, Tables] | None = None) -> Tables | None:
     if {*_parts(copy, id), f"data/{id}/estimates.csv", f"data/{id}/{shipped_config.FILE}"} & copy.withdrawn:
         return None
-    config = shipped_config.benchmark(shipped := configuration(copy, id))
+    shipped = configuration(copy, id)
+    config = shipped_config.benchmark(shipped)
     if not config.method.recomputed:
         return Tables(copy.table(id, "estimates"), config, {}, rules)
     if config.ships_rows and id not in copy.judgments:

@@ -54,8 +54,8 @@ def _models(node: LexborNode | None, known: dict[int, tuple[str, ...]]) -> tuple
         node = node.parent
     models = () if node is None else known.get(node.mem_id, ())
     for element in reversed(path):
-        if "data-model" in (given := element.attributes):
-            models = (*models, given["data-model"] or "")
+        if "data-model" in element.attributes:
+            models = (*models, element.attributes["data-model"] or "")
         known[element.mem_id] = models
     return models
 

@@ -35,11 +35,8 @@ def _release(top: Path, shared: str, folder: str, withdrawn: Mapping[str, Withdr
     found = read_manifest(top / prefix, prefix + manifest.FILE)
     if not found.release:
         raise ValueError("it is not the manifest of a release")
-    gone = {
-        address
-        for address, digest in found.files.items()
-        if (entry := withdrawn.get(f"{RELEASES}/{found.place(address)}")) and entry.sha256 == digest
-    }
+    hashes = {place: entry.sha256 for place, entry in withdrawn.items()}
+    gone = {a for a, digest in found.files.items() if hashes.get(f"{RELEASES}/{found.place(a)}") == digest}
     return Copy(top, found, prefix, shared, gone)
 
 

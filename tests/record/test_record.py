@@ -102,7 +102,7 @@ def test_an_entry_by_hand_marks_only_the_models_that_moved_and_takes_what_is_lef
     states = [snapshot(START), snapshot(START | {"birch": 70.0})]
     standing = history(states, [entry(models=["aster", "birch"])]).about("crisis")
     assert [bool(standing.corrected(model)) for model in START] == [False, True, False] and not standing.unexplained
-    assert not history([snapshot(START)] * 2, [entry()]).corrections_for("crisis", "aster")
+    assert not history([snapshot(START)] * 2, [entry()]).about("crisis").corrected("aster")
     found = history([states[0], snapshot(START | {"birch": 80.0})], [recorded(states), entry()])
     assert steps(found) == [[("birch", 60.8, 70.0)], [("birch", 70.0, 80.0)]]
     assert [each.joint for each in history(states, [entry(), entry()]).amendments] == [True, True]
@@ -114,7 +114,7 @@ def test_an_entry_by_hand_marks_only_the_models_that_moved_and_takes_what_is_lef
 )
 def test_new_rules_need_no_correction_but_a_change_made_with_them_does(now, needed):
     found = history([snapshot(START, rules=1), now], [entry(models=["cedar"])] * (not needed))
-    assert found.uncorrected.get("crisis", []) == needed and not found.corrections_for("crisis", "cedar")
+    assert found.uncorrected.get("crisis", []) == needed and not found.about("crisis").corrected("cedar")
 
 
 def test_a_retired_model_may_go_but_not_change():
@@ -127,7 +127,7 @@ def test_a_correction_follows_a_model_that_is_renamed_afterwards():
     fix = recorded([snapshot(START), snapshot(START | {"cedar": 55.0})])
     now = snapshot({"aster": 90.0, "birch": 60.8, "cedar-2": 55.0})
     found = history([snapshot(START), now], [fix], {"cedar-2": {"aliases": ["cedar"]}})
-    assert not found.uncorrected and found.corrections_for("crisis", "cedar-2") == [fix]
+    assert not found.uncorrected and found.about("crisis").corrected("cedar-2")[0].reason == fix.reason
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,6 @@ def test_half_of_the_raters_are_not_most():
     tables = board(rows, SEVERITY)
     assert counts(tables) == [2, 1, 2]
     assert list(one(tables["onset"])[["value", "harmed"]]) == [2, 1]
-    assert list(evidence.harmful_responses(tables.frame, tables.benchmark)["by_most"]) == [True, False]
     assert evidence.harmful_rows(tables.frame, tables.benchmark).sum() == 3
 
 
