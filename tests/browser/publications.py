@@ -119,7 +119,7 @@ def with_second_opinions(root, name):
     """People score the board, and a model judge rates the same responses again."""
     invent(root, name, ["CARE", "Care"])
     path = root / "results" / name / "benchmark.yml"
-    shutil.copy(path.with_name("rows.csv"), path.with_name("again.csv"))
+    pd.read_csv(path.with_name("rows.csv")).assign(verdict=1).to_csv(path.with_name("again.csv"), index=False)
     sources = [
         {"path": "rows.csv", "set": {"rater": "clinician"}},
         {"path": "again.csv", "set": {"rater": "fable-judge"}, "use": "agreement"},

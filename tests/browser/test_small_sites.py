@@ -8,11 +8,12 @@ import sys
 import zipfile
 from functools import partial
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
+from selectolax.lexbor import LexborHTMLParser
 
 from sitegen.report import addresses
 from tests.browser import publications
@@ -73,7 +74,7 @@ def test_compare_puts_harm_and_the_standard_before_the_score(visit):
     expect(score).to_contain_text("Aster is clearly ahead")
     expect(standard).to_be_in_viewport(ratio=1)
     high = page.locator("#compare table").first.locator("tr", has_text="Risk: High")
-    expect(high.locator(".n")).to_have_text(["harm in 12 of 40", "harm in 0 of 40"])
+    expect(high.locator(".n")).to_have_text(["harm in 12 of 40", "no harm seen in 40"])
     expect(page.locator("#compare .quote")).to_contain_text("Aster: harm in 12 of 120")
 
 
@@ -130,7 +131,6 @@ def test_an_export_opens_from_disk_with_working_links_and_scripts(open_site, har
         export.extractall(tmp_path)
     front = min(tmp_path.rglob("index.html"), key=lambda path: len(path.parts))
     page = open_site(f"{front.parent.as_uri()}/", "index.html")
-    links = "all => all.map(one => one.href).filter(href => href.startsWith('file:'))"
     seen = set()
     waiting = {front}
     while waiting:
@@ -138,11 +138,14 @@ def test_an_export_opens_from_disk_with_working_links_and_scripts(open_site, har
         seen.add(path)
         assert path.is_file(), path
         if path.suffix == ".html":
-            page.goto(path.as_uri())
-            waiting |= {Path(unquote(urlsplit(href).path)) for href in page.locator("a").evaluate_all(links)} - seen
+            links = LexborHTMLParser(path.read_text(encoding="utf-8")).css("a[href]")
+            targets = [urlsplit(urljoin(path.as_uri(), link.attributes["href"])) for link in links]
+            waiting |= {Path(unquote(target.path)) for target in targets if target.scheme == "file"} - seen
     release = front.parent / "releases/first"
     assert release / BOARD / "methodology/index.html" in seen
-    page.goto((release / BOARD / "explore/index.html").as_uri())
+    page.locator("a[href^='releases/first/']").first.click()
+    page.get_by_role("link", name="Warm but harmful").first.click()
+    page.get_by_role("link", name="Explore", exact=True).click()
     page.locator("#explorer .label a").first.click()
     expect(page.locator("h1")).to_contain_text("Aster")
     page.goto((release / "compare/index.html").as_uri() + "?a=Aster&b=Birch")
