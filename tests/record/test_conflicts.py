@@ -195,11 +195,12 @@ def test_the_page_tells_the_three_states_apart_as_of_the_release(cli, tmp_path):
     text = read(tmp_path / "releases/v1/disclosures/index.html")
     page = BeautifulSoup(text, "html.parser")
     table = {row.th.text: [cell.text.strip() for cell in row.select("td")] for row in page.select(".matrix tbody tr")}
-    assert table["Fresh"] == [
-        "None",
-        "Fresh declares a grant or contract from Quillmoor AI.",
-        "Declared above; no conflict here",
-    ]
+    makers = [heading.text for heading in page.select(".matrix thead th")[1:]]
+    assert dict(zip(makers, table["Fresh"], strict=True)) == {
+        "Fernhill Labs": "None",
+        "Quillmoor AI": "Fresh declares a grant or contract from Quillmoor AI.",
+        "Tarnwick Systems": "Declared above; no conflict here",
+    }
     assert table["Stale"] == ["Out of date"] * 3 and table["Silent"] == ["not declared"] * 3
     assert page.find(id="crisis").find_next(string="Model judges").find_next("dd").text == "not declared"
     pseudonym = next(name for name in table if name.startswith("rater-"))
