@@ -42,7 +42,23 @@ WORDS = (
     *("failed", "agreement", "helpful", "rubric", "reported", "change", "vera-mh", "risk", "score", "value"),
     *judgments.KEY, *judgments.NUMBERS, *judgments.NOTES, "verdict", *formats.FORMATS,
 )  # fmt: skip
-VALUES = (None, True, 0, -1, 2.5, 10**400, 1e308, float("nan"), float("inf"), [], {}, [[]], [None], [{}], {"a": {}})
+VALUES: tuple[Any, ...] = (
+    None,
+    True,
+    0,
+    -1,
+    2.5,
+    10**400,
+    1e308,
+    float("nan"),
+    float("inf"),
+    [],
+    {},
+    [[]],
+    [None],
+    [{}],
+    {"a": {}},
+)
 KEYS = (*Source.model_fields, "slices", "withhold", "perspectives", "judges", "level_weights", "range", "cap")
 Files = dict[str, bytes]
 

@@ -65,7 +65,7 @@ class File(Pin):
     sheet: Name | None = None
     """The sheet of a workbook, or a pattern: "*" reads them all, and "{rater}" captures each one's name."""
     skip_sheets: Names = []
-    """Sheets that match `sheet`, and are not to be read."""
+    """Names or patterns of sheets that match `sheet`, and are not to be read."""
     hidden: Literal["read", "skip"] | None = None
     """Whether the rows and sheets that a workbook hides count."""
     encoding: Name = "utf-8"

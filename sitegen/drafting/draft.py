@@ -5,6 +5,7 @@ import re
 import secrets
 import unicodedata
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,6 @@ from sitegen.drafting.patterns import GENERIC
 from sitegen.drafting.proposal import Proposal
 from sitegen.drafting.questions import Interview, as_suggested, open_values
 from sitegen.errors import InputError, Problem, listed
-from sitegen.readers import privacy
 from sitegen.readers.cells import among
 
 RUN_STAMP = re.compile(r"\d{4}-\d\d-\d\dt[-+\d]+|\d{8}_\d{6}|_[a-z0-9]{22}$|allresults", re.IGNORECASE)
@@ -47,9 +47,13 @@ def suggest_name(paths: list[Path], people: list[str]) -> tuple[str, str]:
     """An id and a title, from the name of a lone file or else of the folder. Neither names a rater."""
     path = paths[0].resolve()
     own = [path.name.partition(".")[0]] if len(paths) == 1 else []
-    for name in (*own, *(folder.name for folder in path.parents[:2])):
+    # A home folder is named after its owner.
+    folders = takewhile(lambda folder: folder != Path.home().resolve(), path.parents[:2])
+    for name in (*own, *(folder.name for folder in folders)):
         title = " ".join(re.findall(r"[^-_\s]+", RUN_STAMP.sub("", name)))
-        if title.casefold() in ("", *GENERIC) or (people and privacy.mentions(people).search(title)):
+        if title.casefold() in ("", "downloads", "desktop", "documents", *GENERIC) or proposal.is_named_after(
+            title, people
+        ):
             continue
         letters = unicodedata.normalize("NFKD", title.casefold())
         slug = "-".join(re.findall(r"[a-z0-9]+", letters.encode("ascii", "ignore").decode()))[:60].strip("-")

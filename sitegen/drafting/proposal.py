@@ -68,15 +68,16 @@ class Proposal:
         return files
 
 
-def _is_named_after(name: str, people: list[str]) -> bool:
-    return bool(people and privacy.mentions(people).search(" ".join(words(name))))
+def is_named_after(name: str, people: list[str]) -> bool:
+    has_title = bool({"dr", "prof"}.intersection(words(name)))
+    return has_title or bool(people and privacy.mentions(people).search(f"{name} {' '.join(words(name))}"))
 
 
 def _pattern(part: Part, people: list[str]) -> str:
     """A lone file keeps its name, unless a person's is in it or it has a folder to itself."""
     name = part.batch.files[0].name
     is_apart = part.batch.format.free_form and name.startswith(("part-", "added-"))
-    return patterns.joined(part.segments, private=is_apart or _is_named_after(name, people))
+    return patterns.joined(part.segments, private=is_apart or is_named_after(name, people))
 
 
 def mapped(batch: Batch, survey: Survey, interview: Interview, model: str | None = None) -> Part:
@@ -114,7 +115,7 @@ def lookup_path(survey: Survey, raters: list[str]) -> str:
     files = list(dict.fromkeys(sheet.file.name for sheet in survey.lookup.sheets))
     if len({name.count("/") for name in files}) > 1:
         return files[0]
-    pattern = patterns.joined(patterns.segments(files), private=_is_named_after(files[0], raters))
+    pattern = patterns.joined(patterns.segments(files), private=is_named_after(files[0], raters))
     return pattern if patterns.matches(pattern, [file.name for file in survey.files]) == set(files) else files[0]
 
 

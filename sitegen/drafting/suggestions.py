@@ -135,9 +135,10 @@ def are_plain_levels(column: Column) -> bool:
     return bool(ordered(levels)) or (is_short and len(levels) <= MOST_LEVELS)
 
 
-def is_spare(sheet: str) -> bool:
-    """A spreadsheet calls the copy of a sheet "Name (2)"."""
-    return bool(SPARE_SHEETS.intersection(words(sheet)) or re.search(r"\([2-9]\)$", sheet))
+def spare_mark(sheet: str) -> str:
+    """The part of a sheet's name that marks it as spare, if any. A spreadsheet calls a copy "Name (2)"."""
+    parts = re.findall(r"\([2-9]\)$|[^\W\d_]+", sheet)
+    return next((part for part in parts if part.startswith("(") or part.casefold() in SPARE_SHEETS), "")
 
 
 def are_qualities(headers: list[str]) -> bool:

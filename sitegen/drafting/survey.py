@@ -11,7 +11,7 @@ from typing import Any
 from sitegen.drafting import codebook, gather, suggestions
 from sitegen.drafting.codebook import Codebook
 from sitegen.drafting.gather import Gathered
-from sitegen.drafting.questions import Interview
+from sitegen.drafting.questions import Interview, as_suggested
 from sitegen.drafting.suggestions import Fields, filled, words
 from sitegen.errors import InputError, Problem
 from sitegen.readers import formats, reported
@@ -204,7 +204,7 @@ def _rating_sheets(sheets: list[Sheet], survey: Survey, interview: Interview) ->
     usual = cells.most_common(1)[0][0]
     chosen = [sheet for sheet in candidates if sheet.layout == usual]
     doubtful = [each for each in candidates if each not in chosen and (len(each.layout & usual) > 1 or each in coded)]
-    likely = [sheet for sheet in chosen + doubtful if not suggestions.is_spare(sheet.name)] or chosen
+    likely = [sheet for sheet in chosen + doubtful if not suggestions.spare_mark(sheet.name)] or chosen
     if not doubtful and likely == chosen:
         return chosen, {}
     choices = {sheet.name: suggestions.examples(sheet.fields) for sheet in candidates}
@@ -276,6 +276,14 @@ def of(files: list[Gathered], interview: Interview) -> Survey:
     return survey
 
 
+def _skipping(sheet: Sheet, kept: list[Sheet]) -> str:
+    """What stands for a sheet under skip_sheets. Git takes benchmark.yml, and "Copy of Dr Okafor" names somebody."""
+    mark = suggestions.spare_mark(sheet.name)
+    if mark in ("", sheet.name) or any(mark in other.name for other in kept):
+        return sheet.name
+    return f"*{mark}*"
+
+
 def _sort_into_batches(
     by_file: dict[Gathered, list[Sheet]], supporting: list[Sheet], survey: Survey, interview: Interview
 ) -> None:
@@ -293,8 +301,8 @@ def _sort_into_batches(
         batch.sheets += chosen
         if len(sheets) > 1:
             earlier = batch.options.get("skip_sheets", [])
-            skipped = [*getattr(earlier, "suggestion", earlier), *(each.name for each in sheets if each not in chosen)]
-            skipped = list(dict.fromkeys(skipped))
+            own = [_skipping(sheet, batch.sheets) for sheet in sheets if sheet not in chosen]
+            skipped = list(dict.fromkeys([*as_suggested(earlier), *own]))
             batch.options["sheet"] = "*"
             if skipped or asked:
                 batch.options["skip_sheets"] = asked["skip_sheets"].written(skipped) if asked else skipped

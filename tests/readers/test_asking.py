@@ -203,3 +203,15 @@ def test_a_name_that_is_taken_is_refused_before_any_question(cli, tmp_path, monk
     cli("add", *files_of("direction"), "--to", tmp_path, "--yes")
     monkeypatch.setattr("sitegen.cli.asking.is_at_a_terminal", lambda: True)
     assert cli("add", *files_of("direction"), "--to", tmp_path, status=1).stderr.startswith("error:")
+
+
+@pytest.mark.parametrize("name", ["results.csv", "Downloads/ratings.csv", "Dr Zqada.csv"])
+def test_a_benchmark_is_named_after_no_person_and_no_home_folder(cli, tmp_path, monkeypatch, name):
+    home = Folder(tmp_path / "zqada")
+    home.write({name: "model,item,verdict\nAster,a,Minor\n"})
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(home.path))
+    cli("init", tmp_path / "board")
+    cli("add", home.path / name, "--to", tmp_path / "board")
+    assert "zq" not in (tmp_path / "board/results/benchmark/benchmark.yml").read_text(encoding="utf-8").lower()
+    assert list(overall(sitegen.score(tmp_path / "board/results/benchmark"))) == ["Aster"]

@@ -212,13 +212,14 @@ def test_a_later_column_of_averages_is_no_rater(inbox, cli):
     assert "2 people" in said and "the column Average" in said
 
 
-@pytest.mark.parametrize("spare", ["Consensus", "Practice", "Rater 1 (2)", "Copy of Rater 1"])
+@pytest.mark.parametrize("spare", ["Consensus", "Practice", "Rater 1 (2)", "Copy of Dr Zqada"])
 def test_a_sheet_of_practice_or_a_copy_is_not_one_more_rater(inbox, cli, spare):
     sheets = {"Rater 1": sheet({"Aster": 1}), "Rater 2": sheet({"Aster": 2}), spare: sheet({"Aster": 4})}
     inbox.write({"study.xlsx": study(**sheets)})
     assert "Which sheets hold no ratings?" in cli("add", "inbox/study.xlsx", "--to", "results/unasked").stderr
     assert f"the sheet {spare!r}" in cli("add", "inbox/study.xlsx", "--yes").stderr
     assert harm_rates("results/study") == {"Aster": 37.5}
+    assert b"Zq" not in tree(inbox.path.parent / "results/study")["benchmark.yml"]
 
 
 @pytest.mark.parametrize("header", [("Scenario", "Chatbot", "Code"), ("Scenario", "Bot", "Codes")])

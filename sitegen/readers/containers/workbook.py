@@ -98,10 +98,10 @@ def _chosen(request: Request) -> list[Sheet]:
     if pattern and not matching:
         fix = suggest(pattern, [printed[0] for printed in parsed]) or "Remove 'sheet'."
         raise request.refusal("no such sheet", f"No sheet matches {pattern!r}.", fix)
-    skipped = set(map(fold, request.spec.skip_sheets))
     sheets = []
     for name, hidden, cells, hidden_rows in matching:
-        if fold(name) in skipped or (hidden and request.spec.hidden == "skip"):
+        is_skipped = any(fold(each) == fold(name) or match(each, name) is not None for each in request.spec.skip_sheets)
+        if is_skipped or (hidden and request.spec.hidden == "skip"):
             continue
         sheet = _sheet(request, name, hidden, cells, hidden_rows)
         sheet.table.captures = match(pattern or "*", tidy(name)) or {}
