@@ -197,7 +197,7 @@ def test_the_page_tells_the_three_states_apart_as_of_the_release(cli, tmp_path):
     table = {row.th.text: [cell.text.strip() for cell in row.select("td")] for row in page.select(".matrix tbody tr")}
     makers = [heading.text for heading in page.select(".matrix thead th")[1:]]
     assert dict(zip(makers, table["Fresh"], strict=True)) == {
-        "Fernhill Labs": "None",
+        "Any other developer": "None",
         "Quillmoor AI": "Fresh declares a grant or contract from Quillmoor AI.",
         "Tarnwick Systems": "Declared above; no conflict here",
     }
