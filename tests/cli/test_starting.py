@@ -89,6 +89,9 @@ def test_the_workflow_installs_only_a_url_or_a_wheel_and_deploys_only_main(tmp_p
     assert url in workflow["env"]["SITEGEN_SOURCE"]
     assert workflow["permissions"] == {"contents": "read"}
     assert "refs/heads/main" in workflow["jobs"]["deploy"]["if"]
+    steps = workflow["jobs"]["build"]["steps"]
+    commands = [step.get("run") for step in steps]
+    assert steps[0]["with"]["lfs"] and commands.index("sitegen fetch") < commands.index("sitegen check")
     install = next(step["run"] for step in workflow["jobs"]["build"]["steps"] if "pip" in step.get("run", ""))
     for source, status in ((url, 0), ("tools/x.whl", 0), ("sitegen", 1), ("", 1)):
         script, env = f"python() {{ :; }}\n{install}", os.environ | {"SITEGEN_SOURCE": source}
