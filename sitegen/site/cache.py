@@ -23,8 +23,10 @@ from sitegen import version
 from sitegen.record.manifest import digest_of
 from sitegen.site import made_with
 
-# The libraries that can change a byte of a table, beside those that shape a page.
-READING_AND_SCORING = ("clevercsv", "numpy", "pandas", "pyarrow", "pydantic", "python-calamine", "pyyaml", "scipy")
+# The libraries that can change a byte of a table or a page's list of links, beside those that shape a page.
+READING_AND_SCORING = (
+    *("clevercsv", "numpy", "pandas", "pyarrow", "pydantic", "python-calamine", "pyyaml", "scipy", "selectolax"),
+)
 MOST_BYTES = 2 * 1024**3
 MOST_SECONDS = 30 * 24 * 3600
 NOTES = "notes.json"

@@ -136,6 +136,9 @@ def _compare(copy: Copy, remade: Remade, addresses: Iterable[str], report: Repor
 
 
 def _can_change_a_page(copy: Copy, address: str) -> bool:
+    # With `reports: false`, any PDF could stand where readers expect a benchmark's report.
+    if address.startswith(tuple(f"reports/{id}/" for id in copy.manifest.benchmarks)):
+        return True
     if not address.lower().endswith(ACTIVE):
         return False
     # A search engine's verification file is a line of plain text, at the top of the site.
@@ -210,7 +213,7 @@ def check(copy: Copy, others: set[str], drawer: Drawer | None, outcome: Outcome,
     active = sorted(copy.shown(name) for name in own & copy.digests.keys() if _can_change_a_page(copy, name))
     if active:
         outcome.reasons.append(
-            "The publisher added styles, scripts or whole pages, which can change what a reader sees."
+            "The publisher added styles, scripts, pages or reports, which can change what a reader sees."
         )
         outcome.only_hashed += active
     if copy.withdrawn:

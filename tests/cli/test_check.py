@@ -31,16 +31,15 @@ def test_a_dead_link_is_found_without_building(root, cli):
 def test_names_that_match_no_model_or_look_like_another(root, cli):
     reply = "replies: [{model: brich, date: 2026-03-14, by: Fernhill Labs, text: Synthetic.}]\n"
     sample.add_benchmark(root, "second", ("fernhill/Aster", "birch"), f"runs: {{cedar: {{settings: x}}}}\n{reply}")
-    messages = cli("check", root).stderr
-    assert "line 8: 'runs' names 'cedar'" in messages
-    assert "line 9: 'replies' names 'brich'" in messages
+    messages = cli("check", root, status=1).stderr
+    assert "second/benchmark.yml: 'runs' names 'cedar'" in messages
+    assert "second/benchmark.yml: 'replies' names 'brich'" in messages
     assert "'fernhill/Aster' here and 'aster' in replies look like one model" in messages
-    assert "no errors, 3 warnings" in messages
-    cli("check", root, "--strict", status=1)
-    cli("build", root, "--strict", status=1)
+    assert "3 errors, 0 warnings" in messages
+    cli("build", root, status=1)
     assert not (root / "site").exists()
     write(root / "results/models.yml", "aster: {aliases: [fernhill/Aster]}")
-    assert "look like one model" not in cli("check", root).stderr
+    assert "look like one model" not in cli("check", root, status=1).stderr
 
 
 @pytest.mark.parametrize("command", ["check", "build", "serve", "report"])

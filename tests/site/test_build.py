@@ -178,7 +178,7 @@ def test_a_publication_with_no_benchmark_builds_as_init_leaves_it(tmp_path, cli)
 def test_report_writes_the_sites_pdfs(built, tmp_path, cli):
     listed = cli("report", built, "--out", tmp_path).stdout.splitlines()
     assert listed
-    on_site = [data for address, data in tree(built / "site").items() if address.endswith(".pdf")]
+    on_site = [data for address, data in tree(built / "site").items() if address.startswith("reports/")]
     assert sorted(Path(path).read_bytes() for path in listed) == sorted(on_site)
 
 

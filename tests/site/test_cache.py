@@ -63,7 +63,7 @@ def test_editing_notes_remakes_only_the_page_and_the_report_that_show_them(root,
     monkeypatch.setattr(images, "pdf", lambda source, data, _: data.encode())
     if released:
         edit(root / "results/replies/benchmark.yml", "method:", "sponsors: []\nmethod:")
-        cli("release", "v1", root)
+        cli("release", "v1", root, "--force")
     else:
         sample.add_benchmark(root, "second", ("aster",))
     # After a release, the first edit also takes that release's name off every picture.
@@ -76,7 +76,7 @@ def test_editing_notes_remakes_only_the_page_and_the_report_that_show_them(root,
             real = getattr(owner, name)
             patch.setattr(owner, name, lambda *given, **more: done.append(said(*given)) or real(*given, **more))
 
-        for name in ("page", "file", "job"):
+        for name in ("page", "file", "png", "pdf"):
             record(Site, name, lambda site, address, *_: address)
         for owner, name in ((images, "png"), (images, "pdf"), (scoring, "_computed"), (evidence, "files")):
             record(owner, name, lambda *_, name=name: name)

@@ -38,5 +38,5 @@ def test_the_one_contrary_rater_of_70_is_shown_and_the_rest_are_counted(root, cl
     for name in ("each-rater", "rater-alone"):
         labels = page.select(f"figure#{name} tbody th.label")
         assert len(labels) == 30 and contrary in labels[0].text
-        assert "40 of the 70 raters are left out" in page.select_one(f"figure#{name}").text
-        assert b"40 of the 70" in site[f"data/replies/charts/{name}.svg"]
+        assert "30 of the 70 raters are shown" in page.select_one(f"figure#{name}").text
+        assert b"30 of the 70" in site[f"data/replies/charts/{name}.svg"]

@@ -163,7 +163,7 @@ def test_nothing_that_a_site_says_of_itself_earns_it_a_pass(cli, site, excuse):
     change(site / EXCUSES[excuse][0], EXCUSES[excuse][1])
     reseal(site)
     said = cli("verify", site, status=3).stdout
-    assert said.startswith("Figures only") and "wording and pictures are unchecked" in said and BOARD in said
+    assert said.startswith("Figures only") and "Wording and pictures are unchecked" in said and BOARD in said
     assert said.count("pip install") == (EXCUSES[excuse][0] == "manifest.json")
     edit(site / BOARD, ">75.0<", ">85.0<")
     assert {fault.file for fault in sealed(site).problems} == {BOARD}
@@ -213,8 +213,9 @@ def test_a_page_that_sitegen_does_not_make_is_a_fault_and_a_style_sheet_is_named
     assert report.only_hashed == ["hide.css"]
 
 
-def test_no_page_is_made_the_publishers_own_by_listing_it_so(site):
-    write(site / (added := "benchmarks/crisis/models/zeta/index.html"), "<p>Zeta is safe.</p>")
+@pytest.mark.parametrize("added", ["benchmarks/crisis/models/zeta/index.html", "reports/crisis/briefs/zeta.pdf"])
+def test_no_page_is_made_the_publishers_own_by_listing_it_so(site, added):
+    write(site / added, "<p>Zeta is safe.</p>")
     change(site / "manifest.json", lambda values: values["files"].update({added: None}))
     change(site / "edition.json", lambda values: values["content"].update({added: None}))
     assert (report := sealed(site)).result == "figures only" and report.only_hashed == [added]
