@@ -1,13 +1,15 @@
 """The preview notices new inputs, and says in the browser when a build has failed."""
 
 import queue
+import subprocess
 import threading
 import urllib.error
 import urllib.request
 
 import pytest
 
-from sitegen.site.preview import Preview
+from sitegen.site.made_with import TEMPLATES
+from sitegen.site.preview import FAILED, Preview
 from tests.site.sample import write
 
 # Straight to the loopback server, whatever proxy is set.
@@ -43,3 +45,14 @@ def test_a_new_folder_is_noticed_and_a_failure_is_shown_until_it_is_mended(tmp_p
     finally:
         preview.shutdown()
         thread.join(60)
+
+
+def test_the_sites_own_styles_leave_the_error_readable(tmp_path, chromium):
+    styles = (TEMPLATES / "assets/site.css").read_text(encoding="utf-8")
+    looks = "getComputedStyle(document.querySelector('pre'))"
+    script = f"<script>document.title = {looks}.color + ' on ' + {looks}.backgroundColor</script>"
+    write(tmp_path / "page.html", f"<style>{styles}</style>{FAILED.format('An error')}{script}")
+    flags = ["--headless", "--no-sandbox", "--disable-background-networking", f"--user-data-dir={tmp_path}/profile"]
+    shown = subprocess.run([chromium, *flags, "--dump-dom", (tmp_path / "page.html").as_uri()], capture_output=True)
+    # Transparent, so that the banner's dark red shows through.
+    assert b"<title>rgb(255, 255, 255) on rgba(0, 0, 0, 0)</title>" in shown.stdout
