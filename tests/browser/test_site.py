@@ -82,6 +82,12 @@ def test_page_is_accessible_and_fits_a_phone(visit, kind):
     page = visit(PAGES[kind], 380)
     page.evaluate(AXE_SCRIPT)
     page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
+    for width in (380, 1300):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate(OVERFLOW) <= 0, f"the page scrolls sideways at {width}"
+        assert page.evaluate(SMALLEST_CHART_TEXT) >= 11
+    # One template makes every line of a long list, and axe's time grows faster than their number.
+    page.evaluate("document.querySelectorAll(':is(tbody, .links) > :nth-child(n + 11)').forEach(one => one.remove())")
     # Every page is seen at both widths and in both schemes. Only charts change colour with the width.
     contrast = {"type": "rule", "values": ["color-contrast", "link-in-text-block"]}
     passes = [(380, "light", WCAG), (1300, "dark", WCAG), (380, "dark", contrast), (1300, "light", contrast)]
@@ -90,9 +96,6 @@ def test_page_is_accessible_and_fits_a_phone(visit, kind):
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
         faults += [f"{width} {scheme} {fault}" for fault in page.evaluate(AXE, ["html", rules])]
-        if page.evaluate(OVERFLOW) > 0:
-            faults.append(f"{width}: the page scrolls sideways")
-        assert page.evaluate(SMALLEST_CHART_TEXT) >= 11
     assert not faults, "\n".join(faults)
     assert page.evaluate(UNDESCRIBED) == 0
     assert page.locator("h1").count() == 1
