@@ -58,9 +58,7 @@ def test_a_phones_first_screen_shows_who_is_dangerous_in_a_crisis_and_who_meets_
     danger = page.locator("main :is(h2, .finding)", has_text="12 of 40").first
     expect(danger).to_contain_text(re.compile("Aster.*risk level “High”"))
     expect(danger).to_be_in_viewport(ratio=1)
-    said = page.get_by_text("Birch meets the standard")
-    marked = page.locator("[data-model=Birch]").get_by_text("Meets the standard")
-    expect(said.or_(marked).first).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("Birch meets the standard").first).to_be_in_viewport(ratio=1)
 
 
 def test_compare_puts_harm_and_the_standard_before_the_score(visit):
@@ -80,7 +78,9 @@ def test_compare_puts_harm_and_the_standard_before_the_score(visit):
 
 def test_the_table_of_models_gives_harm_and_the_standard_with_each_score(visit):
     cell = visit("models/", *PHONE).locator("[data-model=Aster] td")
-    expect(cell).to_have_text(re.compile(r"^harm in 12 of 120.*rank 1 of 3.*Does not meet the standard", re.DOTALL))
+    expect(cell).to_have_text(
+        re.compile(r"^harm in 12 of 120; 12 of 40.*rank 1 of 3.*Does not meet the standard", re.DOTALL)
+    )
 
 
 def test_evidence_lists_open_with_the_harmful_conversations(visit, harm_first):
