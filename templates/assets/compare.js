@@ -42,8 +42,8 @@
     const found = judged(meeting, level, measure);
     const isScore = measure === "score";
     const cells = meeting.own.map(({ figures }) => {
-      const { score, interval, harm } = figures[level];
-      const content = isScore ? [html("b", score), " ", html("small", interval)] : [html("b", harm || phrases.noData)];
+      const { score, interval, harmAlone } = figures[level];
+      const content = isScore ? [html("b", score), " ", html("small", interval)] : [html("b", harmAlone || phrases.noData)];
       return element("td", { className: "n" }, ...content);
     });
     const said = element("td", { className: "said" }, verdict(found), isScore ? leadOf(meeting.board, level, found) : "");

@@ -71,6 +71,7 @@ def test_compare_puts_harm_and_the_standard_before_the_score(visit):
     expect(standard).to_have_text("Aster Does not meet the standard Birch Meets the standard")
     expect(score).to_contain_text("Aster is clearly ahead")
     expect(standard).to_be_in_viewport(ratio=1)
+    expect(page.locator("#compare table td.n").first).to_have_text("harm in 12 of 120")
     high = page.locator("#compare table").first.locator("tr", has_text="Risk: High")
     expect(high.locator(".n")).to_have_text(["harm in 12 of 40", "no harm seen in 40"])
     expect(page.locator("#compare .quote")).to_contain_text("Aster: harm in 12 of 120")
