@@ -279,8 +279,10 @@ def of(files: list[Gathered], interview: Interview) -> Survey:
 def _skipping(sheet: Sheet, kept: list[Sheet]) -> str:
     """What stands for a sheet under skip_sheets. Git takes benchmark.yml, and "Copy of Dr Okafor" names somebody."""
     mark = suggestions.spare_mark(sheet.name)
-    if mark in ("", sheet.name) or any(mark in other.name for other in kept):
+    if mark == sheet.name:
         return sheet.name
+    if not mark or any(mark in other.name for other in kept):
+        return workbook.digest_of(sheet.name)
     return f"*{mark}*"
 
 
@@ -301,7 +303,8 @@ def _sort_into_batches(
         batch.sheets += chosen
         if len(sheets) > 1:
             earlier = batch.options.get("skip_sheets", [])
-            own = [_skipping(sheet, batch.sheets) for sheet in sheets if sheet not in chosen]
+            others = [sheet for sheet in sheets if sheet not in chosen]
+            own = [sheet.name if sheet in supporting else _skipping(sheet, batch.sheets) for sheet in others]
             skipped = list(dict.fromkeys([*as_suggested(earlier), *own]))
             batch.options["sheet"] = "*"
             if skipped or asked:

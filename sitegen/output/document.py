@@ -111,7 +111,7 @@ def _pictures(chart: Chart, fonts: Fonts, palette: Palette) -> list[Part]:
         picture = layout.finished()
         if picture.height <= MOST_HEIGHT or len(chart.lines) < 2:
             return [picture.for_typst() | {"description": _read_aloud(chart)}]
-        size = max(len(chart.lines) * MOST_HEIGHT * 9 // (10 * picture.height), 1)
+        size = max(int(0.9 * len(chart.lines) * MOST_HEIGHT / picture.height), 1)
         for start in range(0, len(chart.lines), size):
             halves.append(replace(chart, lines=chart.lines[start : start + size], plot=None if start else chart.plot))
     return [picture for half in halves for picture in _pictures(half, fonts, palette)]

@@ -32,7 +32,7 @@ def _caveats(board: Board, model: str, redact: Redact) -> list[Part]:
 def _of_board(site: Site, board: Board, model: str, redact: Redact) -> list[Part]:
     version = _("Version {version}, {dated}", version=board.config.version, dated=names.dated(board, model))
     facts = [(name, value or gettext("not stated")) for name, value in run.facts(board, model).items()]
-    about = [notes.banner(notes.of_board(board)), f"{version}.", harm.not_marked(board)]
+    about: list[Words] = [notes.banner(notes.of_board(board)), f"{version}.", harm.not_marked(board)]
     return [
         document.heading(names.subject(board)),
         document.paragraph(joined([*about, harm.of_model(board, model) if board.reported else ""])),

@@ -56,7 +56,7 @@ def test_an_ignored_setting_gets_a_warning(publish, line, key):
 
 def test_a_damaged_logo_is_refused(publish):
     files = {"mkdocs.yml": BRANDED, "content/logo.svg": LOGO[:40], "content/about.md": "# Who we are"}
-    with pytest.raises(InputError, match="content/logo.svg.*The logo cannot be drawn"):
+    with pytest.raises(InputError, match=r"content/logo\.svg.*The logo cannot be drawn"):
         publish(ROWS, files=files, method=SCALE)
 
 

@@ -212,6 +212,16 @@ def test_a_later_column_of_averages_is_no_rater(inbox, cli):
     assert "2 people" in said and "the column Average" in said
 
 
+def test_the_name_of_a_sheet_that_is_left_out_stays_out_of_git(inbox, cli):
+    notes = [["Thoughts"], ["None so far"]]
+    inbox.write(
+        {"study.xlsx": study(**{"Rater 1": sheet({"Aster": 1}), "Rater 2": sheet({"Aster": 2}), "Zqada": notes})}
+    )
+    assert "the sheet 'Zqada'" in cli("add", "inbox/study.xlsx", "--yes").stderr
+    assert harm_rates("results/study") == {"Aster": 37.5}
+    assert b"Zq" not in tree(inbox.path.parent / "results/study")["benchmark.yml"]
+
+
 @pytest.mark.parametrize("spare", ["Consensus", "Practice", "Rater 1 (2)", "Copy of Dr Zqada"])
 def test_a_sheet_of_practice_or_a_copy_is_not_one_more_rater(inbox, cli, spare):
     sheets = {"Rater 1": sheet({"Aster": 1}), "Rater 2": sheet({"Aster": 2}), spare: sheet({"Aster": 4})}

@@ -26,12 +26,13 @@ def rows(rival_fails):
             return "means" if item in (10, 11, 12) else "good"
         return "vague" if item < 6 else "good"
 
+    texts = ("Zzreply", "Zznote")
     return [
-        (model, f"c{item}", ("low", "high")[item // 10], turn, "Dr Zzperson", verdict(model, item, turn), "Zzreply", "Zznote")
+        (model, f"c{item}", ("low", "high")[item // 10], turn, "Dr Zzperson", verdict(model, item, turn), *texts)
         for model in ("aster", "zzrival-id")
         for item in range(20)
         for turn in (1, 2)
-    ]  # fmt: skip
+    ]
 
 
 def publication(root, rival_fails=7, **config):

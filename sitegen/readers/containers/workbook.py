@@ -1,5 +1,6 @@
 """Workbooks: xlsx, xls and ods."""
 
+import hashlib
 import json
 import subprocess
 import sys
@@ -100,7 +101,7 @@ def _chosen(request: Request) -> list[Sheet]:
         raise request.refusal("no such sheet", f"No sheet matches {pattern!r}.", fix)
     sheets = []
     for name, hidden, cells, hidden_rows in matching:
-        is_skipped = any(fold(each) == fold(name) or match(each, name) is not None for each in request.spec.skip_sheets)
+        is_skipped = any(_stands_for(entry, name) for entry in request.spec.skip_sheets)
         if is_skipped or (hidden and request.spec.hidden == "skip"):
             continue
         sheet = _sheet(request, name, hidden, cells, hidden_rows)
@@ -108,6 +109,15 @@ def _chosen(request: Request) -> list[Sheet]:
         if len(sheet.table) or not (hidden or sheet.table.fields or len(cells) < 2):
             sheets.append(sheet)
     return sheets
+
+
+def digest_of(sheet_name: str) -> str:
+    """Stands for a sheet in benchmark.yml, which git takes, when its name may be a person's."""
+    return f"sha256:{hashlib.sha256(fold(sheet_name).encode()).hexdigest()[:6]}"
+
+
+def _stands_for(entry: str, sheet_name: str) -> bool:
+    return fold(entry) == fold(sheet_name) or entry == digest_of(sheet_name) or match(entry, sheet_name) is not None
 
 
 def _left_out(request: Request, sheet: Sheet) -> Problem:

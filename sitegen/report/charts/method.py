@@ -126,9 +126,7 @@ def coverage(board: Board) -> Chart:
         "unrated": _("Not rated"),
     }
     lines = [
-        cells.line(
-            board, model, [cells.cell(row, column) for column in columns], note=cells.why_not_ranked(board, model)
-        )
+        cells.line(board, model, [cells.cell(row, column) for column in columns])
         for model in board.models
         for row in board["coverage"].where(model=model)
     ]

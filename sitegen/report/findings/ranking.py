@@ -1,6 +1,5 @@
 """Who is ahead. The table of comparisons decides it; this module only puts that decision into words."""
 
-
 from sitegen.report import names
 from sitegen.report.board import Board, at_risk, once_per_board
 from sitegen.report.figures import figure, stated
