@@ -98,7 +98,7 @@ def _verdict(pair: Row) -> str:
     return f"There is not enough evidence that {one} is ahead of {other}: {REASONS[reason]}."
 
 
-class Board:
+class BoardInText:
     """What `sitegen score` prints when no table is asked for."""
 
     def __init__(self, scores: Scores) -> None:
@@ -154,7 +154,12 @@ class Board:
             yield f"The harm rate is the share of {method.noun}s that a rater labelled {labels}."
         levels = self.config.slices.get("risk")
         gravest = [row for row in self._rows("harms") if levels and (row["axis"], row["level"]) == ("", levels[-1])]
-        counts = [f"{row['model']} {row['by_most']:,} of {row['responses']:,}" for row in gravest]
+        counts = []
+        for row in gravest:
+            more = [f"{row['by_any']:,} by any"] if row["by_any"] != row["by_most"] else []
+            more += [f"{row['unscored']:,} more not scored"] if row["unscored"] else []
+            aside = f" ({', '.join(more)})" if more else ""
+            counts.append(f"{row['model']} {row['by_most']:,} of {row['responses']:,}{aside}")
         if counts:
             yield f"Harmful, by most raters, at the risk level {gravest[0]['level']!r}: {'; '.join(counts)}."
 
@@ -233,4 +238,4 @@ class Board:
 
 
 def board(scores: Scores) -> str:
-    return Board(scores).text()
+    return BoardInText(scores).text()

@@ -17,20 +17,20 @@ from sitegen.scoring.tables import Tables
 
 
 @dataclass(frozen=True)
-class Scored:
+class ScoredBoard:
     """A board's tables, whatever would still stop its build."""
 
     tables: Tables
     warnings: list[Problem]
 
     @staticmethod
-    def of(folder: Path) -> "Scored":
+    def of(folder: Path) -> "ScoredBoard":
         known = models.load(folder.parent)
         config = publication.with_ids(benchmark.load(folder, folder.as_posix()), known)
         problems = Problems()
         loaded = load(folder, folder.as_posix(), config, known, problems)
         tables = Tables(loaded.frame, config, known.makers)
-        return Scored(tables, [*problems.found, *tables.warnings(loaded.headlines, benchmark.FILE)])
+        return ScoredBoard(tables, [*problems.found, *tables.warnings(loaded.headlines, benchmark.FILE)])
 
 
 def _settings(config: Benchmark, model: str) -> str:
@@ -61,7 +61,7 @@ def _names(problem: Problem, model: str) -> bool:
     return bool(re.search(rf"(?<![\w./-]){re.escape(model)}(?![\w/-]|\.\w)", problem.cause))
 
 
-def lines(before: Scored, after: Scored, added: dict[str, list[str]], said: str) -> list[str]:
+def lines(before: ScoredBoard, after: ScoredBoard, added: dict[str, list[str]], said: str) -> list[str]:
     """`added` has, for each model, what reading its files showed. What was `said` already is not repeated."""
     if not after.tables.benchmark.method.recomputed:
         return ["Reported figures cannot show whether a model is like for like."]

@@ -145,14 +145,14 @@ def correct(
 @click.option("--dry-run", is_flag=True, help="List what would go, and change nothing.")
 def withdraw(text: str, folder: Path, reason: str, dry_run: bool) -> None:
     """End a leak: delete every released file that holds or shows TEXT, and record why."""
-    from sitegen.publishing.withdraw import Plan
+    from sitegen.publishing.withdraw import WithdrawalPlan
     from sitegen.publishing.withdraw import withdraw as take_down
     from sitegen.site.load import Choices
 
     if not text.strip():
         raise click.BadParameter("Give the text that leaked.", param_hint="TEXT")
 
-    def confirm(plan: Plan) -> None:
+    def confirm(plan: WithdrawalPlan) -> None:
         for place in sorted(plan.files):
             click.echo(printable(f"releases/{place}"))
         for name in plan.manifests:

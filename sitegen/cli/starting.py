@@ -144,10 +144,10 @@ def add(
     interview = asking.interview(yes=yes)
     if into:
         folder = _benchmark_folder(into)
-        before = likeness.Scored.of(folder)
+        before = likeness.ScoredBoard.of(folder)
         added, unlike = extending.into(list(files), folder, model, interview, self_reported=self_reported)
         if not added.questions:
-            added.lines.extend(likeness.lines(before, likeness.Scored.of(folder), unlike, "\n".join(added.lines)))
+            added.lines.extend(likeness.lines(before, likeness.ScoredBoard.of(folder), unlike, "\n".join(added.lines)))
     elif wave_of:
         added = extending.wave(list(files), _benchmark_folder(wave_of), to, model, date, interview)
     else:

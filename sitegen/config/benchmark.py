@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from sitegen import limits
 from sitegen.config import yamlfile
-from sitegen.config.descriptions import Notified, Raters, Units
+from sitegen.config.descriptions import Notified, Raters, UnitNames
 from sitegen.config.fields import Date, Day, Link, Name, Names, Strict, Text, first_day, one_or_many, refuse
 from sitegen.config.files import read_text
 from sitegen.config.methods import Options
@@ -91,7 +91,7 @@ class Benchmark(Strict):
     """What the benchmark measures, in a sentence."""
     topic: Name | None = None
     """What is tested, in a few words that follow "a test of"."""
-    units: Units = Units()
+    units: UnitNames = UnitNames()
     raters: Raters = Raters()
     date: Date | None = None
     """When the models were run."""

@@ -5,7 +5,7 @@ from pydantic import Field
 from sitegen.config.fields import Day, Name, Strict, Text
 
 
-class Units(Strict):
+class UnitNames(Strict):
     """The benchmark's own words for what it counts, each as [singular, plural]."""
 
     response: tuple[Name, Name] | None = None

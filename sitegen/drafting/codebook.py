@@ -20,7 +20,7 @@ HEADINGS = {
 
 
 @dataclass(frozen=True)
-class Code:
+class CodebookEntry:
     """None is not stated."""
 
     meaning: str
@@ -32,7 +32,7 @@ class Code:
 @dataclass(frozen=True)
 class Codebook:
     table: Table
-    codes: dict[str, Code]
+    codes: dict[str, CodebookEntry]
 
     def columns_in(self, fields: Fields) -> list[str]:
         """The fields whose cells are mostly its codes."""
@@ -71,7 +71,9 @@ def _read(table: Table, fields: Fields, code: str) -> Codebook | None:
         harmful = bool(numbers.truth(cells["harmful"])) if "harmful" in cells else None
         if fields[code][row]:
             meaning = " ".join(cells.get("meaning", "").split())
-            codes[fields[code][row]] = Code(meaning, cells.get("tier", ""), number(cells.get("weight", "")), harmful)
+            codes[fields[code][row]] = CodebookEntry(
+                meaning, cells.get("tier", ""), number(cells.get("weight", "")), harmful
+            )
     return Codebook(table, codes)
 
 

@@ -159,7 +159,7 @@ def add(paths: list[Path], results: Path, id: str | None, interview: Interview, 
     return Added(folder, lines, [question.question for question in questions] + models.questions)
 
 
-def _method_of(part: mapping.Part, given: str | None) -> Any:
+def _method_of(part: mapping.MappedBatch, given: str | None) -> Any:
     found = method.known([part])
     if given == "scale" and not (isinstance(found, dict) and found["name"] == "scale"):
         ratings = suggestions.as_numbers(part.values("verdict"))

@@ -14,7 +14,7 @@ from sitegen.config.models import Models
 from sitegen.drafting import fitting, gather, proposal, readback, registry, staging
 from sitegen.drafting.draft import Added, validated
 from sitegen.drafting.editing import Edited
-from sitegen.drafting.fitting import Board, Plan
+from sitegen.drafting.fitting import ExistingBenchmark, Fit
 from sitegen.drafting.questions import Interview, as_suggested, open_values
 from sitegen.errors import InputError, Problem, Problems, listed
 from sitegen.readers import input_files, paths, text_free
@@ -27,7 +27,7 @@ OF_ONE_WAVE = ("runs", "replies", "notified", "declined", "accept", "published",
 COMMITTED = "This benchmark's result files are not private, so git will take the new ones too."
 
 
-def _open(folder: Path, known: Models) -> Board:
+def _open(folder: Path, known: Models) -> ExistingBenchmark:
     shown = f"{publication.RESULTS}/{folder.name}"
     config = publication.with_ids(benchmark.load(folder, shown), known)
     if text_free.stands_in(folder, config):
@@ -35,10 +35,10 @@ def _open(folder: Path, known: Models) -> Board:
         raise InputError(Problem("private files", cause, "Run this where they are, or copy them here first.", shown))
     text = files.read_text(folder / FILE, folder, f"{shown}/{FILE}")
     loaded = load(folder, shown, config, known, Problems())
-    return Board(folder, shown, text, config, known, loaded.frame, loaded.people)
+    return ExistingBenchmark(folder, shown, text, config, known, loaded.frame, loaded.people)
 
 
-def _changes(board: Board, plan: Plan, known: Models) -> list[tuple[tuple[str, ...], Any]]:
+def _changes(board: ExistingBenchmark, plan: Fit, known: Models) -> list[tuple[tuple[str, ...], Any]]:
     """What the new files say about their run, where it is not what the benchmark says of all."""
     changes: list[tuple[tuple[str, ...], Any]] = []
     added = set(map(known.resolve, plan.models))
@@ -66,7 +66,7 @@ def _suggested(changes: list[tuple[tuple[str, ...], Any]]) -> list[tuple[tuple[s
     return [(path, as_suggested(value)) for path, value in changes]
 
 
-def _require_own_results(old: pd.DataFrame, new: pd.DataFrame, plan: Plan, added: list[str], shown: str) -> None:
+def _require_own_results(old: pd.DataFrame, new: pd.DataFrame, plan: Fit, added: list[str], shown: str) -> None:
     """New files bring rows of their own models, and the publisher says what those are for."""
     by_hand = "If you mean this, copy the files in and list them under 'sources' yourself."
     if len(set(new["model"])) > len(set(old["model"]).union(added)):
@@ -83,7 +83,7 @@ def _require_own_results(old: pd.DataFrame, new: pd.DataFrame, plan: Plan, added
             raise InputError(Problem("does not fit", cause, f"Give it as the board's own files do. {by_hand}", shown))
 
 
-def _require_new_files(plan: Plan, board: Board) -> None:
+def _require_new_files(plan: Fit, board: ExistingBenchmark) -> None:
     held = {paths.sha256(path): path for path in input_files.of(board.folder, board.config)}
     for file in (file for batch in plan.survey.batches for file in batch.files):
         same = held.get(paths.sha256(file.path))
@@ -158,7 +158,7 @@ def _next_folder(folder: Path, date: str) -> Path:
     return next(path for path in numbered if not path.exists())
 
 
-def _next_wave(board: Board) -> tuple[Edited, dict[Path, str]]:
+def _next_wave(board: ExistingBenchmark) -> tuple[Edited, dict[Path, str]]:
     """The settings that carry over, and the earlier wave's own if it has to be given a series."""
     document = Edited(board.text, f"{board.shown}/{FILE}")
     earlier = {}

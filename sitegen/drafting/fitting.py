@@ -31,7 +31,7 @@ OF_ONE_FILE = ("path", "url", "sha256", "licence_file", "skip_sheets", "hidden")
 
 
 @dataclass(frozen=True)
-class Board:
+class ExistingBenchmark:
     """A benchmark as it stands."""
 
     folder: Path
@@ -63,7 +63,7 @@ class Board:
 
 
 @dataclass
-class Plan:
+class Fit:
     """Where the new files go, and the sources that read them. `caught` says that the benchmark already has these."""
 
     survey: Survey
@@ -89,7 +89,7 @@ def _place(file: Gathered, pattern: str) -> str | None:
     return name if paths.match_path(segments, name) is not None else None
 
 
-def _caught(named: list[Path], board: Board, interview: Interview, *, same_folder: bool) -> Iterator[Plan]:
+def _caught(named: list[Path], board: ExistingBenchmark, interview: Interview, *, same_folder: bool) -> Iterator[Fit]:
     """The benchmark's own patterns, if they match the new files. One that sets a model or a rater is of that alone."""
     left_out: list[str] = []
     files = gather.gather(named, left_out)
@@ -116,7 +116,7 @@ def _caught(named: list[Path], board: Board, interview: Interview, *, same_folde
     spare = {name for batch in found.batches for name in as_suggested(batch.options.get("skip_sheets", []))}
     by_pattern = [source for source in sources if re.search(r"[*{]", source.get("sheet") or "")]
     if all(spare <= set(one_or_many(source.get("skip_sheets") or [])) for source in by_pattern):
-        yield Plan(found, sources, caught=True)
+        yield Fit(found, sources, caught=True)
 
 
 def _retargeted(
@@ -165,7 +165,7 @@ def _file_roles(old: Source, model: str | None) -> list[str]:
     return ["", "rater"] if "rater" in constants else [""]
 
 
-def _like_the_old(found: Survey, board: Board, model: str | None, *, own_lookup: bool) -> Iterator[Plan]:
+def _like_the_old(found: Survey, board: ExistingBenchmark, model: str | None, *, own_lookup: bool) -> Iterator[Fit]:
     """The options of the sources of one of the benchmark's files: as they are, and then for any sheets."""
     by_path: dict[str, list[Source]] = {}
     for source in board.sources:
@@ -186,10 +186,10 @@ def _like_the_old(found: Survey, board: Board, model: str | None, *, own_lookup:
             ]
             if sources not in tried:
                 tried.append(sources)
-                yield Plan(found, sources)
+                yield Fit(found, sources)
 
 
-def _afresh(found: Survey, board: Board, model: str | None, interview: Interview) -> Plan:
+def _afresh(found: Survey, board: ExistingBenchmark, model: str | None, interview: Interview) -> Fit:
     new = proposal.of(found, board.known, interview, model)
     sources = new.sources
     for source in sources:
@@ -199,10 +199,10 @@ def _afresh(found: Survey, board: Board, model: str | None, interview: Interview
                 columns.pop("risk", None)
         if "join" in source and not joined:
             del source["join"]
-    return Plan(found, sources, drafted_afresh=True, judges=new.judges)
+    return Fit(found, sources, drafted_afresh=True, judges=new.judges)
 
 
-def _unread(plan: Plan, config: Benchmark, loaded: Loaded) -> str:
+def _unread(plan: Fit, config: Benchmark, loaded: Loaded) -> str:
     """What the plan would drop in silence, or read by mistake."""
     sheets = {
         (sheet.file.name, sheet.name) for batch in plan.survey.batches for sheet in batch.sheets if len(sheet.table)
@@ -230,7 +230,7 @@ def _unread(plan: Plan, config: Benchmark, loaded: Loaded) -> str:
     return ""
 
 
-def _try(plan: Plan, board: Board, scratch: Path, *, check: bool = True) -> Loaded:
+def _try(plan: Fit, board: ExistingBenchmark, scratch: Path, *, check: bool = True) -> Loaded:
     """Reads the new files alone. Raises InputError if they do not fit."""
     unanswered = [value.question for value in open_values(plan.sources) if value.suggestion is None]
     if unanswered:
@@ -262,13 +262,15 @@ def _try(plan: Plan, board: Board, scratch: Path, *, check: bool = True) -> Load
     return loaded
 
 
-def _share(board: Board, loaded: Loaded, key: list[str]) -> bool:
+def _share(board: ExistingBenchmark, loaded: Loaded, key: list[str]) -> bool:
     """Whether any new judgment agrees with one of the board's in these columns."""
     old, new = (frame[key].astype(str).drop_duplicates() for frame in (board.frame, loaded.frame))
     return len(old.merge(new)) > 0
 
 
-def _as_another_rater(plan: Plan, board: Board, loaded: Loaded, scratch: Path, interview: Interview) -> Loaded:
+def _as_another_rater(
+    plan: Fit, board: ExistingBenchmark, loaded: Loaded, scratch: Path, interview: Interview
+) -> Loaded:
     if (loaded.frame["rater"] == "").all():
         names = [file.name for file in plan.survey.files]
         segments = patterns.segments(names[:1])
@@ -287,7 +289,7 @@ def _as_another_rater(plan: Plan, board: Board, loaded: Loaded, scratch: Path, i
     return loaded
 
 
-def _ask_if_all_count(plan: Plan, interview: Interview) -> None:
+def _ask_if_all_count(plan: Fit, interview: Interview) -> None:
     """Where the earlier wave had second opinions or an audit, some of the new files may be those."""
     answer = interview.confirm(
         "The earlier wave also has files that are not scored. Are all of these for the score?", True
@@ -299,8 +301,8 @@ def _ask_if_all_count(plan: Plan, interview: Interview) -> None:
         plan.sources = [source | {"use": answer.written("score")} for source in plan.sources]
 
 
-def _new_judges(plan: Plan, board: Board, loaded: Loaded, interview: Interview) -> Answer[list[str]]:
-    parts = [mapping.Part(batch, known=dict(batch.implied)) for batch in plan.survey.batches]
+def _new_judges(plan: Fit, board: ExistingBenchmark, loaded: Loaded, interview: Interview) -> Answer[list[str]]:
+    parts = [mapping.MappedBatch(batch, known=dict(batch.implied)) for batch in plan.survey.batches]
     if plan.survey.batches[0].format.free_form:
         familiar = set(map(str.casefold, board.people))
         people = [name for name in loaded.people if name.casefold() not in familiar]
@@ -311,7 +313,7 @@ def _new_judges(plan: Plan, board: Board, loaded: Loaded, interview: Interview) 
     return replace(answer, value=sorted({*answer.value, *plan.judges.value}))
 
 
-def _weights(board: Board) -> dict[str, float]:
+def _weights(board: ExistingBenchmark) -> dict[str, float]:
     """Of every tier and code, if the benchmark weighs labels."""
     options = vars(board.config.method)
     if board.config.method.name != "severity":
@@ -320,7 +322,7 @@ def _weights(board: Board) -> dict[str, float]:
     return dict(options["weights"]) | of_codes
 
 
-def _require_same_codebook(found: Survey, board: Board, *, fits: bool) -> None:
+def _require_same_codebook(found: Survey, board: ExistingBenchmark, *, fits: bool) -> None:
     """A study's own weights must not be passed over in silence. Where it does not fit, a new code may be the cause."""
     weights = _weights(board)
     if not found.codebook or not weights:
@@ -345,13 +347,19 @@ def _require_same_codebook(found: Survey, board: Board, *, fits: bool) -> None:
 
 
 def plan(
-    named: list[Path], board: Board, scratch: Path, model: str | None, interview: Interview, *, same_folder: bool
-) -> Plan:
+    named: list[Path],
+    board: ExistingBenchmark,
+    scratch: Path,
+    model: str | None,
+    interview: Interview,
+    *,
+    same_folder: bool,
+) -> Fit:
     """Tries the least change first: the benchmark's own patterns, then its own options, then a fresh draft."""
     folders = (f"added-{number}/" for number in count(1))
     prefix = next(name for name in folders if not (board.folder / name).exists()) if same_folder else ""
 
-    def candidates() -> Iterator[Plan]:
+    def candidates() -> Iterator[Fit]:
         if not model:
             yield from _caught(named, board, interview, same_folder=same_folder)
         found = draft.surveyed(named, interview, prefix)

@@ -41,7 +41,7 @@ WRITTEN = (".json", ".jsonl", ".ndjson", ".parquet", ".eval", ".gz")
 
 
 @dataclass(eq=False)
-class Part:
+class MappedBatch:
     """One batch, as far as it is mapped."""
 
     batch: Batch
@@ -114,9 +114,9 @@ def choices_of(fields: Fields) -> dict[str, str]:
     return {name: examples(filled(column)) for name, column in fields.items()}
 
 
-def start(batch: Batch, survey: Survey) -> Part:
+def start(batch: Batch, survey: Survey) -> MappedBatch:
     """With what the format fixes, what the files state, and the columns that have our own names."""
-    part = Part(batch, dict(batch.options), known=dict(batch.implied))
+    part = MappedBatch(batch, dict(batch.options), known=dict(batch.implied))
     if not batch.format.free_form:
         return part
     if batch.format.raters == "people":
@@ -140,7 +140,7 @@ def start(batch: Batch, survey: Survey) -> Part:
     return part
 
 
-def _suggested_roles(part: Part, taken: set[str]) -> dict[str, str]:
+def _suggested_roles(part: MappedBatch, taken: set[str]) -> dict[str, str]:
     """`taken` are the fields that hold ratings."""
     free = {name: column for name, column in part.free.items() if name not in taken}
     known = dict(part.known)
@@ -163,7 +163,7 @@ def _suggested_roles(part: Part, taken: set[str]) -> dict[str, str]:
     return found
 
 
-def _ask_role(part: Part, ours: str, suggested: str, interview: Interview) -> None:
+def _ask_role(part: MappedBatch, ours: str, suggested: str, interview: Interview) -> None:
     by_row = "none does, so number the rows, which are in the same order for every model"
     other = {ROW: by_row} if ours == "item" else {NONE: ""}
     text = f"Which column names {MEANINGS[ours]}?"
@@ -173,7 +173,7 @@ def _ask_role(part: Part, ours: str, suggested: str, interview: Interview) -> No
     part.assign(ours, answer)
 
 
-def ask_roles(part: Part, taken: set[str], interview: Interview) -> None:
+def ask_roles(part: MappedBatch, taken: set[str], interview: Interview) -> None:
     """At a terminal, the guesses are first offered all at once."""
     suggested = _suggested_roles(part, taken)
     if not part.batch.format.free_form:
@@ -204,7 +204,7 @@ def ask_roles(part: Part, taken: set[str], interview: Interview) -> None:
         _ask_role(part, ours, theirs if theirs in part.free else instead, interview)
 
 
-def ask_summary_rows(part: Part, interview: Interview) -> None:
+def ask_summary_rows(part: MappedBatch, interview: Interview) -> None:
     for ours in ("model", "item"):
         found = names.summaries(part.known[ours].values) if ours in part.roles else []
         if found and len(found) < len(part.known[ours].values):
@@ -215,7 +215,7 @@ def ask_summary_rows(part: Part, interview: Interview) -> None:
                 part.keep(ours, [value for value in part.known[ours].values if value not in found])
 
 
-def _ask_meaning(part: Part, subject: str, column: Column, suggested: str, interview: Interview) -> Answer[str]:
+def _ask_meaning(part: MappedBatch, subject: str, column: Column, suggested: str, interview: Interview) -> Answer[str]:
     choices = {ours: MEANINGS[ours] for ours in ("model", "rater", "axis", "run") if not part.has(ours)}
     choices[MORE_ROWS] = "they only hold further rows"
     suggested = next(ours for ours in (suggested, "rater", "run", MORE_ROWS) if ours in choices)
@@ -226,7 +226,7 @@ def _ask_meaning(part: Part, subject: str, column: Column, suggested: str, inter
     return answer
 
 
-def _ask_rater_and_model(part: Part, sheets: Column, interview: Interview) -> bool:
+def _ask_rater_and_model(part: MappedBatch, sheets: Column, interview: Interview) -> bool:
     """For sheets with names such as "Dr Okafor - Aster". Says whether they were taken to be so."""
     grid = suggestions.grid(sheets.values)
     if not grid:
@@ -262,7 +262,7 @@ def _captured(pattern: str, name: str, ours: str) -> str:
     return (paths.match(pattern, name) or {}).get(ours, "")
 
 
-def ask_sheets(part: Part, interview: Interview) -> None:
+def ask_sheets(part: MappedBatch, interview: Interview) -> None:
     if "sheet" not in part.source:
         return
     column = part.batch.per_sheet([sheet.name for sheet in part.batch.sheets])
@@ -284,7 +284,7 @@ def ask_sheets(part: Part, interview: Interview) -> None:
     part.source["sheet"] = answer.written("*" if answer.value == MORE_ROWS else f"{{{answer.value}}}")
 
 
-def ask_paths(part: Part, interview: Interview) -> None:
+def ask_paths(part: MappedBatch, interview: Interview) -> None:
     files = [file.name for file in part.batch.files]
     if len({name.count("/") for name in files}) > 1:
         return
@@ -305,7 +305,7 @@ def ask_paths(part: Part, interview: Interview) -> None:
         part.path_answer = answer
 
 
-def ask_missing(part: Part, interview: Interview) -> None:
+def ask_missing(part: MappedBatch, interview: Interview) -> None:
     """The model and the item where nothing has given them, and whatever tells apart the rows that repeat."""
     if not part.has("model"):
         text = "Which model was tested?"
@@ -328,7 +328,7 @@ def ask_missing(part: Part, interview: Interview) -> None:
         _ask_about_repeats(part, interview)
 
 
-def _suggested_item(part: Part) -> str:
+def _suggested_item(part: MappedBatch) -> str:
     """Where each persona had one conversation, it names that. Rows are numbered only if each can be a conversation."""
     for name in suggestions.named("cluster", part.free):
         if not part.repeats(part.free[name]):
@@ -336,7 +336,7 @@ def _suggested_item(part: Part) -> str:
     return "" if "model" in part.roles or "rater" in part.roles else ROW
 
 
-def _ask_about_repeats(part: Part, interview: Interview) -> None:
+def _ask_about_repeats(part: MappedBatch, interview: Interview) -> None:
     telling_apart = [name for name, column in part.free.items() if not part.repeats(column)]
     if not telling_apart:
         return
@@ -347,11 +347,11 @@ def _ask_about_repeats(part: Part, interview: Interview) -> None:
             _ask_role(part, ours, theirs if theirs in part.free else NONE, interview)
 
 
-def _rows_of(part: Part, model: str) -> int:
+def _rows_of(part: MappedBatch, model: str) -> int:
     return int(part.known["model"].test(model.__eq__).sum()) if "model" in part.known else 0
 
 
-def ask_twins(part: Part, interview: Interview) -> None:
+def ask_twins(part: MappedBatch, interview: Interview) -> None:
     """Names with a host before them are told apart in models.yml."""
     for family in names.alike([name for name in part.values("model") if "/" not in name], likeness_of):
         first, *others = sorted(family, key=lambda name: -_rows_of(part, name))
@@ -362,7 +362,7 @@ def ask_twins(part: Part, interview: Interview) -> None:
         part.headers["model"] = list(dict.fromkeys(renamed.get(name, name) for name in part.values("model")))
 
 
-def join_lookup(part: Part, survey: Survey, path: str, interview: Interview) -> None:
+def join_lookup(part: MappedBatch, survey: Survey, path: str, interview: Interview) -> None:
     """Brings in the risk level and the persona from the table of scenarios, which is at `path`."""
     assert survey.lookup
     matched = among(part.batch.fields)(survey.lookup.matched)
@@ -394,7 +394,7 @@ def join_lookup(part: Part, survey: Survey, path: str, interview: Interview) -> 
         part.source["join"] = where | {"by": {by: survey.lookup.key}, "columns": brought}
 
 
-def join_tasks(part: Part, tasks: Batch) -> None:
+def join_tasks(part: MappedBatch, tasks: Batch) -> None:
     """Criteria are numbered within each task, from 0 if any is 0."""
     position = "index" if "0" in part.values("criterion") else "position"
     by = {"item": "id", "criterion": position}
@@ -402,7 +402,7 @@ def join_tasks(part: Part, tasks: Batch) -> None:
     part.headers["risk"] = filled(tasks.tables[0]["risk"])
 
 
-def ignore_namesakes(part: Part) -> None:
+def ignore_namesakes(part: MappedBatch) -> None:
     """Columns that only share a name with one of ours."""
     for ours, fits in (
         ("flags", lambda _: False),

@@ -8,8 +8,8 @@ from typing import Any
 from sitegen import limits
 from sitegen.config.methods import named, presets
 from sitegen.drafting import suggestions
-from sitegen.drafting.codebook import Code, Codebook
-from sitegen.drafting.mapping import Part
+from sitegen.drafting.codebook import Codebook, CodebookEntry
+from sitegen.drafting.mapping import MappedBatch
 from sitegen.drafting.questions import Answer, Interview, Open
 from sitegen.drafting.ratings import preset_axes
 from sitegen.drafting.suggestions import as_numbers, examples, filled, is_harm, is_numeric
@@ -28,11 +28,11 @@ SLIP = 0.85
 MOST_STRAYS = 5
 
 
-def _values(parts: list[Part], ours: str) -> list[str]:
+def _values(parts: list[MappedBatch], ours: str) -> list[str]:
     return list(dict.fromkeys(value for part in parts for value in part.values(ours)))
 
 
-def _verdicts(parts: list[Part]) -> list[str]:
+def _verdicts(parts: list[MappedBatch]) -> list[str]:
     return list(dict.fromkeys(value for part in parts for cells in part.ratings.values() for value in filled(cells)))
 
 
@@ -50,11 +50,11 @@ def _are(labels: Iterable[str], known: Iterable[str]) -> bool:
     )
 
 
-def _labels(parts: list[Part]) -> list[str]:
+def _labels(parts: list[MappedBatch]) -> list[str]:
     return sorted({label for value in _verdicts(parts)[:5000] for label in split(value)})
 
 
-def known(parts: list[Part], task_method: str = "") -> Any:
+def known(parts: list[MappedBatch], task_method: str = "") -> Any:
     """The method that a harness, a known set of labels or a rubric's points call for. None if nothing does."""
     of_formats = {task_method or part.batch.format.method for part in parts}
     if len(of_formats) == 1 and all(of_formats):
@@ -77,7 +77,7 @@ def known(parts: list[Part], task_method: str = "") -> Any:
     return None
 
 
-def _unit_scale(parts: list[Part], ratings: list[float]) -> dict[str, Any] | None:
+def _unit_scale(parts: list[MappedBatch], ratings: list[float]) -> dict[str, Any] | None:
     """For a harness whose files state their scale, or whose scores run from 0 to 1 unless they show otherwise."""
     facts = [table.facts for part in parts for table in part.batch.tables]
     scales = {(fact.range or (0, 1), fact.better) for fact in facts}
@@ -90,14 +90,14 @@ def _unit_scale(parts: list[Part], ratings: list[float]) -> dict[str, Any] | Non
     return None
 
 
-def _names(parts: list[Part]) -> list[str]:
+def _names(parts: list[MappedBatch]) -> list[str]:
     """What the files call their ratings. Columns per model or rater are no name for them."""
     scorers = [name for part in parts if "scorer" in part.free for name in filled(part.free["scorer"])]
     columns = [name for part in parts if len(part.ratings) == 1 for name in part.ratings if name]
     return _values(parts, "axis") or columns or scorers
 
 
-def _subject(parts: list[Part]) -> str:
+def _subject(parts: list[MappedBatch]) -> str:
     names = _names(parts)
     return repr(names[0]) if names else "rating"
 
@@ -109,7 +109,7 @@ def _ask_better(subject: str, interview: Interview, *, is_bad: bool) -> Any:
     return BETTER[answer.value]
 
 
-def _ask_direction(parts: list[Part], interview: Interview, ticked: str = "") -> dict[str, Any]:
+def _ask_direction(parts: list[MappedBatch], interview: Interview, ticked: str = "") -> dict[str, Any]:
     """`ticked` is the word that counts as 1, where ratings are yes or no."""
     higher = repr(ticked) if ticked else "a higher rating"
     axes = _values(parts, "axis")
@@ -132,7 +132,7 @@ def _ask_direction(parts: list[Part], interview: Interview, ticked: str = "") ->
     return {"better": "higher", "axes": {axis: {"better": written(directions[axis], axis)} for axis in axes}}
 
 
-def _ask_scale(parts: list[Part], interview: Interview) -> dict[str, Any]:
+def _ask_scale(parts: list[MappedBatch], interview: Interview) -> dict[str, Any]:
     verdicts = _verdicts(parts)
     failures = {
         code
@@ -157,7 +157,7 @@ def _ask_scale(parts: list[Part], interview: Interview) -> dict[str, Any]:
     return {"name": "scale", "range": ends.written(ends.value)} | _ask_direction(parts, interview)
 
 
-def _ask_reported(parts: list[Part], interview: Interview) -> dict[str, Any]:
+def _ask_reported(parts: list[MappedBatch], interview: Interview) -> dict[str, Any]:
     scores = as_numbers(_verdicts(parts))
     top = next((top for top in (1, 10, 100) if max(scores, default=100) <= top), max(scores, default=100))
     percent = any(value.endswith("%") for value in _verdicts(parts))
@@ -169,7 +169,7 @@ def _ask_reported(parts: list[Part], interview: Interview) -> dict[str, Any]:
     return {"name": "reported", "scale": ends.written(ends.value), "better": better}
 
 
-def _tiers(codes: dict[str, Code]) -> dict[str, list[str]]:
+def _tiers(codes: dict[str, CodebookEntry]) -> dict[str, list[str]]:
     """The codes of each tier, if every code has one and a tier's codes all weigh the same."""
     tiers: dict[str, list[str]] = {}
     for name, code in codes.items():
@@ -179,7 +179,7 @@ def _tiers(codes: dict[str, Code]) -> dict[str, list[str]]:
     return tiers if uniform and all(tiers) and len(tiers) > 1 and len(set(names)) == len(names) else {}
 
 
-def severity(codes: dict[str, Code], interview: Interview) -> dict[str, Any]:
+def severity(codes: dict[str, CodebookEntry], interview: Interview) -> dict[str, Any]:
     """Asks for whatever the codebook does not state. A weight is never invented."""
     tiers = _tiers(codes)
     members = tiers or {name: [name] for name in codes}
@@ -227,7 +227,7 @@ def _truth(value: str) -> bool | None:
     return PASS_OR_FAIL.get(fold(value), numbers.truth(value))
 
 
-def ask(parts: list[Part], codebook: Codebook | None, task_method: str, interview: Interview) -> Any:
+def ask(parts: list[MappedBatch], codebook: Codebook | None, task_method: str, interview: Interview) -> Any:
     if any(part.reported for part in parts):
         return _ask_reported(parts, interview)
     verdicts = _verdicts(parts)
@@ -253,10 +253,10 @@ def ask(parts: list[Part], codebook: Codebook | None, task_method: str, intervie
     cells = sum(int((~column.blank()).sum()) for part in parts for column in part.ratings.values())
     if not labels or len(labels) > max(10, min(cells / 2, limits.AXES)) or max(map(len, labels)) > limits.LEVEL_LENGTH:
         return Open("How are the ratings scored? The manual lists the methods.", None)
-    return severity({label: Code("", "", None, None) for label in labels}, interview)
+    return severity({label: CodebookEntry("", "", None, None) for label in labels}, interview)
 
 
-def _ask_preset(parts: list[Part], interview: Interview) -> Any:
+def _ask_preset(parts: list[MappedBatch], interview: Interview) -> Any:
     """Where the columns are those of a method that has its own scale."""
     axes = _values(parts, "axis")
     if all(part.has("baseline") for part in parts):

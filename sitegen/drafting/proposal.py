@@ -8,7 +8,7 @@ from sitegen import limits
 from sitegen.config.fields import first_day
 from sitegen.config.models import Models
 from sitegen.drafting import gather, mapping, patterns, ratings, registry, suggestions
-from sitegen.drafting.mapping import Part
+from sitegen.drafting.mapping import MappedBatch
 from sitegen.drafting.questions import Answer, Interview
 from sitegen.drafting.suggestions import JUDGES, all_have, filled, words
 from sitegen.drafting.survey import Batch, Survey
@@ -28,7 +28,7 @@ OPTIONS = ("path", "sheet", "skip_sheets", "hidden", "where", "skip_rows", "colu
 @dataclass
 class Proposal:
     survey: Survey
-    parts: list[Part]
+    parts: list[MappedBatch]
     judges: Answer[list[str]] = field(default_factory=lambda: Answer([]))
 
     def values(self, ours: str) -> list[str]:
@@ -53,7 +53,7 @@ class Proposal:
             found += [{"path": path} | options for path in self._paths(part)]
         return found
 
-    def _paths(self, part: Part) -> list[Any]:
+    def _paths(self, part: MappedBatch) -> list[Any]:
         files = [file.name for file in part.batch.files]
         if not part.segments:
             return files
@@ -73,14 +73,14 @@ def is_named_after(name: str, people: list[str]) -> bool:
     return has_title or bool(people and privacy.mentions(people).search(f"{name} {' '.join(words(name))}"))
 
 
-def _pattern(part: Part, people: list[str]) -> str:
+def _pattern(part: MappedBatch, people: list[str]) -> str:
     """A lone file keeps its name, unless a person's is in it or it has a folder to itself."""
     name = part.batch.files[0].name
     is_apart = part.batch.format.free_form and name.startswith(("part-", "added-"))
     return patterns.joined(part.segments, private=is_apart or is_named_after(name, people))
 
 
-def mapped(batch: Batch, survey: Survey, interview: Interview, model: str | None = None) -> Part:
+def mapped(batch: Batch, survey: Survey, interview: Interview, model: str | None = None) -> MappedBatch:
     part = mapping.start(batch, survey)
     if model:
         part.option("set", "model", model)
@@ -119,11 +119,11 @@ def lookup_path(survey: Survey, raters: list[str]) -> str:
     return pattern if patterns.matches(pattern, [file.name for file in survey.files]) == set(files) else files[0]
 
 
-def _share_items(one: Part, other: Part) -> bool:
+def _share_items(one: MappedBatch, other: MappedBatch) -> bool:
     return not (one.has("item") and other.has("item")) or bool(set(one.values("item")) & set(other.values("item")))
 
 
-def _difference(one: Part, other: Part) -> str:
+def _difference(one: MappedBatch, other: MappedBatch) -> str:
     """Why two batches are not of one benchmark; "" if they may be."""
     tasks = [part.batch.tables[0].facts.task for part in (one, other)]
     if all(tasks) and tasks[0] != tasks[1]:
@@ -139,14 +139,14 @@ def _difference(one: Part, other: Part) -> str:
     return "" if same_layout or _share_items(one, other) else "they have no item in common, and differ in layout"
 
 
-def _rate_from_name(part: Part) -> None:
+def _rate_from_name(part: MappedBatch) -> None:
     """A file of another rater's ratings, with nothing in it to say whose, is known by its name."""
     if not part.has("rater") and part.segments and not part.segments[-1].role:
         part.segments[-1].role = "rater"
         part.headers["rater"] = part.segments[-1].values
 
 
-def _settle_overlaps(parts: list[Part], interview: Interview) -> None:
+def _settle_overlaps(parts: list[MappedBatch], interview: Interview) -> None:
     """People and a judge who rated the same replies give another score together than either does."""
     overlapping = []
     for one, other in combinations(parts, 2):
@@ -169,7 +169,7 @@ def _settle_overlaps(parts: list[Part], interview: Interview) -> None:
             part.source["use"] = answer.written(answer.value)
 
 
-def _suggested_judges(part: Part, known: Models) -> list[str]:
+def _suggested_judges(part: MappedBatch, known: Models) -> list[str]:
     column = words(part.roles.get("rater", ""))
     if "model" in column or "llm" in column:
         return part.values("rater")
@@ -180,7 +180,7 @@ def _suggested_judges(part: Part, known: Models) -> list[str]:
     ]
 
 
-def ask_judges(parts: list[Part], known: Models, interview: Interview) -> Answer[list[str]]:
+def ask_judges(parts: list[MappedBatch], known: Models, interview: Interview) -> Answer[list[str]]:
     """A rater is a person unless a harness or the publisher says that it is a model."""
     sure = {name for part in parts for table in part.batch.tables for name in table.facts.judges}
     doubtful: list[str] = []
@@ -221,7 +221,7 @@ def date(survey: Survey) -> str:
     return ""
 
 
-def breakdowns(part: Part) -> set[str]:
+def breakdowns(part: MappedBatch) -> set[str]:
     """Columns that sort the items into a few kinds."""
     item = part.known.get("item")
     if item is None:
@@ -240,7 +240,7 @@ def breakdowns(part: Part) -> set[str]:
     return found
 
 
-def realism(parts: list[Part]) -> dict[str, str]:
+def realism(parts: list[MappedBatch]) -> dict[str, str]:
     """Ratings of how lifelike the simulated user was, which are no ratings of the model."""
     return {
         name: " ".join(words(name)).capitalize()

@@ -7,7 +7,7 @@ from sitegen.config.methods import named, presets
 from sitegen.config.yamlfile import UNKNOWN
 from sitegen.drafting import registry, suggestions
 from sitegen.drafting.codebook import Codebook
-from sitegen.drafting.mapping import Part, choices_of
+from sitegen.drafting.mapping import MappedBatch, choices_of
 from sitegen.drafting.questions import Answer, Interview, Open
 from sitegen.drafting.suggestions import JUDGES, PEOPLE, Fields, all_have, examples, filled, is_numeric, words
 from sitegen.errors import InputError, Problem, listed
@@ -53,7 +53,7 @@ def stated(free: Fields, codebook: Codebook | None) -> dict[str, str]:
     return axes if sorted(axes.values()) == sorted(labelled) else {}
 
 
-def ask_if_reported(part: Part, interview: Interview) -> None:
+def ask_if_reported(part: MappedBatch, interview: Interview) -> None:
     """A table with a row for each model, and no item, may hold figures that somebody has already computed."""
     if part.has("item") or "model" not in part.roles or part.batch.format.recognises:
         return
@@ -76,7 +76,7 @@ def ask_if_reported(part: Part, interview: Interview) -> None:
     part.ratings = {answer.value: numeric[answer.value]} if answer.value else {}
 
 
-def _ask_which_axes(part: Part, interview: Interview) -> None:
+def _ask_which_axes(part: MappedBatch, interview: Interview) -> None:
     """For a format that gives a row to every question or scorer, whatever it is about."""
     axis = part.known["axis"]
     values = {name: filled(part.known["verdict"].take(axis.test(name.__eq__))) for name in filled(axis)}
@@ -91,7 +91,7 @@ def _ask_which_axes(part: Part, interview: Interview) -> None:
         part.keep("axis", answer.value)
 
 
-def _of_a_harness(part: Part, interview: Interview) -> None:
+def _of_a_harness(part: MappedBatch, interview: Interview) -> None:
     first = part.batch.tables[0]
     if first.proposed.get("verdict") == UNKNOWN:
         metrics = [name for name in first.header if "," in name]
@@ -115,7 +115,7 @@ def _of_a_harness(part: Part, interview: Interview) -> None:
     part.ratings = {"": part.known["verdict"]}
 
 
-def _suggested_shape(part: Part, chosen: list[str], choices: dict[str, str]) -> str:
+def _suggested_shape(part: MappedBatch, chosen: list[str], choices: dict[str, str]) -> str:
     cells = [value for name in chosen for value in filled(part.batch.fields[name])]
     ranked = [MODEL_AXIS]
     if any(map(registry.is_model_name, chosen)):
@@ -135,7 +135,7 @@ def _suggested_shape(part: Part, chosen: list[str], choices: dict[str, str]) -> 
     return ranked[0]
 
 
-def _several(part: Part, chosen: list[str], picked: Answer[list[str]], interview: Interview) -> None:
+def _several(part: MappedBatch, chosen: list[str], picked: Answer[list[str]], interview: Interview) -> None:
     """A column of ratings for each of several things."""
     keys = suggestions.keys_in_cells(part.ratings.values())
     taken = {"axes": part.has("axis") or keys, "models": part.has("model"), "raters": part.has("rater"), "labels": keys}
@@ -185,7 +185,7 @@ def _several(part: Part, chosen: list[str], picked: Answer[list[str]], interview
     part.source[leading] = picked.written(options[leading])
 
 
-def _ask_keys(part: Part, keys: dict[str, list[str]], interview: Interview) -> Answer[list[str]]:
+def _ask_keys(part: MappedBatch, keys: dict[str, list[str]], interview: Interview) -> Answer[list[str]]:
     choices = {key: examples(values) for key, values in keys.items()}
     suggested = suggestions.rated({key: values for key, values in keys.items() if is_numeric(values)})
     answer = interview.pick("Which keys within the cells hold ratings?", choices, suggested)
@@ -194,7 +194,7 @@ def _ask_keys(part: Part, keys: dict[str, list[str]], interview: Interview) -> A
     return answer
 
 
-def ask(part: Part, known: dict[str, str], codebook: Codebook | None, interview: Interview) -> None:
+def ask(part: MappedBatch, known: dict[str, str], codebook: Codebook | None, interview: Interview) -> None:
     """`known` is what `stated` found."""
     if "verdict" in part.known or not part.batch.format.free_form:
         _of_a_harness(part, interview)

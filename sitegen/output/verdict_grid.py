@@ -25,7 +25,7 @@ LINE = ("run", "session", "rater", "turn")
 TONES = {"bad": "against", "good": "won", "": ""}
 
 
-class Column(NamedTuple):
+class GridColumn(NamedTuple):
     name: str
     detail: str
     # Two axes may share a name, and a link may ask for one to be marked.
@@ -92,11 +92,13 @@ class Verdicts:
         tone = "lost" if harmful else TONES[method.tone(verdict, points, baseline)]
         return f'<td class="{tone}">{escape(text)}</td>' if tone else f"<td>{escape(text)}</td>"
 
-    def _column(self, axis: str, criterion: str, points: float) -> Column:
+    def _column(self, axis: str, criterion: str, points: float) -> GridColumn:
         worth = None
         if not np.isnan(points):
             worth = ngettext("{points} point", "{points} points", abs(points), points=as_given(points, signed=True))
-        return Column(names.axis(self.board, axis) or gettext("Verdict"), str(joined([criterion, worth], ", ")), axis)
+        return GridColumn(
+            names.axis(self.board, axis) or gettext("Verdict"), str(joined([criterion, worth], ", ")), axis
+        )
 
     def _line(self, *values: str | float) -> str:
         parts = []
@@ -133,7 +135,7 @@ class Verdicts:
             lines: dict[str, str] = {}
             for model, start, end in own_spans:
                 lines[model] = lines.get(model, "") + "".join(pieces[start:end])
-            columns: list[Column] = self.column[heads].tolist()
+            columns: list[GridColumn] = self.column[heads].tolist()
             texts = {name: self._text(name, rows) for name in self.texts}
             grid = VerdictGrid(
                 [(one.name, one.detail) for one in columns],

@@ -21,7 +21,7 @@ PREVIEW_LINES = 4
 
 
 @dataclass(frozen=True)
-class Download:
+class DownloadLink:
     address: str
     name: str
     about: Words = ""
@@ -32,11 +32,11 @@ class Citation:
     reference: Reference
     quotes: list[Quote]
     embed: str
-    main: list[Download]
-    rest: list[Download]
+    main: list[DownloadLink]
+    rest: list[DownloadLink]
 
 
-def _main_downloads(board: Board) -> list[Download]:
+def _main_downloads(board: Board) -> list[DownloadLink]:
     about = {
         "harms": _("How often each model did harm"),
         "requirements": _("Each model against each requirement"),
@@ -45,7 +45,9 @@ def _main_downloads(board: Board) -> list[Download]:
         "comparisons": _("Each pair of models, and the verdict on it"),
     }
     return [
-        Download(f"data/{board.id}/{name}.csv", f"{name}.csv", words) for name, words in about.items() if board[name]
+        DownloadLink(f"data/{board.id}/{name}.csv", f"{name}.csv", words)
+        for name, words in about.items()
+        if board[name]
     ]
 
 
@@ -64,7 +66,7 @@ def citation(site: Site, board: Board) -> Citation:
     main = _main_downloads(board)
     listed = {one.address for one in main}
     rest = [
-        Download(address, address.rpartition("/")[2]) for address in board.result.downloads if address not in listed
+        DownloadLink(address, address.rpartition("/")[2]) for address in board.result.downloads if address not in listed
     ]
     return Citation(reference, quotes.of_board(board), _embed(board), main, rest)
 

@@ -11,7 +11,6 @@ from sitegen.output.templates import as_script
 from sitegen.report import addresses, caveats, names, notes
 from sitegen.report.board import Board, at_risk, by_model, in_order
 from sitegen.report.charts import cells, grid
-from sitegen.report.figures import out_of
 from sitegen.report.findings import harm, ranking
 from sitegen.report.text import joined, plain
 from sitegen.report.words import _, gettext
@@ -35,8 +34,7 @@ def _model(board: Board, model: str, levels: list[str]) -> dict[str, Any]:
         shown = {"score": score.main, "interval": score.sub, "harm": grid.harm_beside_score(board, model, level)}
         # The overall wording may name a risk level too, which in the table has a line of its own.
         counts = board.harms(model, **at_risk(level))
-        count = out_of(counts, "by_most", "responses")
-        shown["harmAlone"] = _("harm in {count}", count=count) if counts["by_any"] else shown["harm"]
+        shown["harmAlone"] = harm.beside_a_score(counts) if counts else shown["harm"]
         figures.append({name: str(escape(words)) for name, words in shown.items()})
     tag = cells.tag(board, model)
     return {

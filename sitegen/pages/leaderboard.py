@@ -11,7 +11,7 @@ from sitegen.report.board import Board, at_risk
 from sitegen.report.charts import harm as harm_charts
 from sitegen.report.charts import overview, timeline
 from sitegen.report.charts.chart import Chart
-from sitegen.report.findings import harm, limits, ranking, waves
+from sitegen.report.findings import harm, limits, ranking, standard, waves
 from sitegen.report.text import Text, joined, plain
 from sitegen.report.words import _, gettext
 
@@ -82,7 +82,8 @@ def add(site: Site, board: Board) -> None:
         limits=(limits.can_say(board), limits.cannot_say(board)),
         citation=citing.citation(site, board),
     )
-    findings = [one for one in (harm.finding(board), ranking.finding(board, with_figure=False)) if one]
+    headlines = (harm.finding(board), standard.finding(board, brief=True), ranking.finding(board, with_figure=False))
+    findings = [one for one in headlines if one]
     named = [model for finding in findings for model in finding.models]
     about = citing.description(board, joined([context.tested, *findings]), named)
     title = names.title(board)

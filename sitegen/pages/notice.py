@@ -13,9 +13,10 @@ from sitegen.report.charts import harm as harm_charts
 from sitegen.report.charts import model as charts
 from sitegen.report.findings import harm, run
 from sitegen.report.text import Words, joined, plain
-from sitegen.report.words import _, date, gettext
+from sitegen.report.words import _, date, gettext, series
 
 FILE = "notice.pdf"
+MOST_ITEMS = 40
 # These are found by setting the models side by side, and name them or give away their order.
 OF_THE_FIELD = ("doubted", "reordered")
 # Takes the names of unreleased models out of a text.
@@ -29,6 +30,16 @@ def _caveats(board: Board, model: str, redact: Redact) -> list[Part]:
     return document.caveats([note for note in found if redact(str(note.text)) == str(note.text)])
 
 
+def _what_to_fix(site: Site, board: Board, model: str) -> list[Part]:
+    """A benchmark with no codes, criteria or axes can still say where the harm was."""
+    chart = fixes.of_model(board, model)
+    harmful = [row for row in board["items"].where(model=model, axis="") if row["by_any"]]
+    if chart or not harmful:
+        return site.pdf_chart(chart, 3)
+    items = series([row["item"] for row in sorted(harmful, key=lambda row: row["place"])], MOST_ITEMS)
+    return [document.paragraph(_("Harm was found in these, the gravest first: {items}.", items=items))]
+
+
 def _of_board(site: Site, board: Board, model: str, redact: Redact) -> list[Part]:
     version = _("Version {version}, {dated}", version=board.config.version, dated=names.dated(board, model))
     facts = [(name, value or gettext("not stated")) for name, value in run.facts(board, model).items()]
@@ -40,7 +51,7 @@ def _of_board(site: Site, board: Board, model: str, redact: Redact) -> list[Part
         *site.pdf_chart(harm_charts.of_model(board, model), 3),
         *site.pdf_chart(harm_charts.requirements(board, model), 3),
         briefs.score(board, model),
-        *site.pdf_chart(fixes.of_model(board, model), 3),
+        *_what_to_fix(site, board, model),
         *site.pdf_chart(charts.slices(board, model, "risk", alone=True), 3),
         *site.pdf_chart(charts.axes(board, model, alone=True), 3),
         document.heading(_("How it was run"), 3),

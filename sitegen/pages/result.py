@@ -15,7 +15,7 @@ from sitegen.report.charts import fixes
 from sitegen.report.charts import harm as harm_charts
 from sitegen.report.charts import model as charts
 from sitegen.report.charts.chart import Chart
-from sitegen.report.findings import harm, limits, ranking, run
+from sitegen.report.findings import harm, limits, ranking, run, waves
 from sitegen.report.quotes import Quote
 from sitegen.report.table import Row
 from sitegen.report.text import Text, joined
@@ -65,7 +65,7 @@ def _add(site: Site, board: Board, model: str) -> None:
         harm=site.chart(board, harm_charts.of_model(board, model)),
         standard=harm_charts.requirements(board, model),
         score=board.estimate(model),
-        summary=joined([quotes.summary(board, model, MOST_NAMED), harm.not_marked(board)]),
+        summary=joined([quotes.summary(board, model, MOST_NAMED), waves.change(board, model), harm.not_marked(board)]),
         fixes=fixes.of_model(board, model),
         slices=site.chart(board, charts.slices(board, model)),
         axes=site.chart(board, charts.axes(board, model)),

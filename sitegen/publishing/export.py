@@ -26,7 +26,7 @@ from sitegen.version import VERSION
 
 
 @dataclass(frozen=True)
-class Record:
+class HeldReleases:
     """What a publication or a site holds of its releases, oldest first."""
 
     releases: list[Release]
@@ -35,25 +35,25 @@ class Record:
     base_url: str
 
 
-def _of_publication(root: Path) -> Record:
+def _of_publication(root: Path) -> HeldReleases:
     base_url = settings.load(root).base_url
     releases, withdrawn = history.public_releases(root)
-    return Record(releases, withdrawn, corrections.load(root / RESULTS), base_url)
+    return HeldReleases(releases, withdrawn, corrections.load(root / RESULTS), base_url)
 
 
-def _of_site(folder: Path) -> Record:
+def _of_site(folder: Path) -> HeldReleases:
     site = read_manifest(folder, manifest.FILE)
     releases = store.opened(site.release_names, lambda place: (folder / RELEASES / place).read_bytes())
     for release in releases:
         places = {address: f"{RELEASES}/{release.manifest.place(address)}" for address in release.files}
         release.withdrawn.update(address for address, place in places.items() if place in site.withdrawn)
     if INPUTS not in site.files:
-        return Record(releases, site.withdrawn, [], site.site_url or "")
+        return HeldReleases(releases, site.withdrawn, [], site.site_url or "")
     given = manifest.parse(Inputs, (folder / INPUTS).read_bytes(), INPUTS)
-    return Record(releases, site.withdrawn, given.corrections, given.settings.base_url)
+    return HeldReleases(releases, site.withdrawn, given.corrections, given.settings.base_url)
 
 
-def _corrected(record: Record, release: Release) -> list[Corrected] | None:
+def _corrected(record: HeldReleases, release: Release) -> list[Corrected] | None:
     """A figure corrected in a later release may have been wrong in this one too."""
     this_and_later = {each.name for each in record.releases[record.releases.index(release) :]}
     return [
@@ -64,7 +64,7 @@ def _corrected(record: Record, release: Release) -> list[Corrected] | None:
     ] or None
 
 
-def _files(record: Record, release: Release) -> dict[str, bytes]:
+def _files(record: HeldReleases, release: Release) -> dict[str, bytes]:
     places = {address: f"{RELEASES}/{release.manifest.place(address)}" for address in (manifest.FILE, *release.files)}
     files = {place: release.fetch(address) for address, place in places.items() if address not in release.withdrawn}
     for address, expected in release.files.items():
@@ -114,7 +114,7 @@ def _write_zip(out: Path, files: Mapping[str, bytes]) -> None:
         unfinished.unlink(missing_ok=True)
 
 
-def _export(record: Record, name: str, out: Path) -> Release:
+def _export(record: HeldReleases, name: str, out: Path) -> Release:
     release = store.named(name, record.releases)
     _write_zip(out, _files(record, release))
     return release

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -32,11 +33,18 @@ def _redactor(site: Site, model: str) -> Redact:
     registry = site.edition.publication.models
     released = {other for board in site.boards.values() for other in board.record.first_released}
 
-    def spellings(id: str) -> list[str]:
-        return [name.casefold() for name in (id, registry.name(id), *registry.get(id).aliases)]
+    def spellings(ids: Iterable[str]) -> set[str]:
+        return {name.casefold() for id in ids for name in (id, registry.name(id), *registry.get(id).aliases)}
 
-    public = {name for id in (model, *released) for name in spellings(id)}
-    hidden = {name for other in by_model(site.boards) for name in spellings(other)} - public
+    def makers_and_families(ids: Iterable[str]) -> set[str]:
+        """A family is the "Aster" of "Aster 3"."""
+        names = [name for id in ids for name in (registry.get(id).developer or "", registry.name(id).split()[0])]
+        return {name.casefold() for name in names if len(name) > 3}
+
+    shown = {model, *released}
+    rivals = by_model(site.boards).keys() - shown
+    public = spellings(shown)
+    hidden = (spellings(rivals) | (makers_and_families(rivals) - makers_and_families(shown))) - public
     # The longest first, so that "Aster 3" is not taken for "Aster".
     choices = "|".join(map(re.escape, sorted(public | hidden, key=len, reverse=True)))
     pattern = re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])", re.IGNORECASE)
@@ -54,10 +62,10 @@ def _rows(board: Board, frame: pd.DataFrame, model: str, redact: Redact) -> dict
     texts = {name: own[name] for name in TEXTS if name in own}
     rows = package.shipped_rows(own, board.config).assign(**texts)
     failing = evidence.failing_responses(frame, board.config, model)
-    return {
-        "judgments.csv": _csv(rows, redact, ("item", "cluster", "rater", "simulator", *TEXTS)),
-        "failing-responses.csv": _csv(failing, redact, ("item", "cluster")),
-    }
+    files = {"judgments.csv": _csv(rows, redact, ("item", "cluster", "rater", "simulator", *TEXTS))}
+    if len(failing):
+        files["failing-responses.csv"] = _csv(failing, redact, ("item", "cluster"))
+    return files
 
 
 def _require_free(root: Path, out: Path) -> None:

@@ -27,7 +27,7 @@ HARD_TO_EXTRACT = re.compile(r"[\u0590-\u1dff\u2e80-\uffff]")
 
 
 @dataclass
-class Plan:
+class WithdrawalPlan:
     """What a withdrawal will do. Files are named by their places in the folder of releases."""
 
     entries: list[Correction] = field(default_factory=list)
@@ -38,7 +38,7 @@ class Plan:
 
 @dataclass(frozen=True)
 class Done:
-    plan: Plan
+    plan: WithdrawalPlan
     # What became of DIR/site: "rebuilt", "stripped" of the files that hold the text, or "" if there is none.
     site: str
 
@@ -98,12 +98,12 @@ def _drawn_with_it(release: Release, found: list[str], text: str) -> Iterator[st
             yield from (address for address in release.files if address.startswith(f"reports/{id}/"))
 
 
-def _plan(root: Path, search: Search, text: str, reason: str, problems: Problems) -> Plan:
+def _plan(root: Path, search: Search, text: str, reason: str, problems: Problems) -> WithdrawalPlan:
     """It reads no result file, so it works whatever state those are in."""
     releases = store.releases(root, problems)
     problems.stop_on_errors()
     withdrawals.withdraw(releases, corrections.load(root / RESULTS))
-    plan = Plan()
+    plan = WithdrawalPlan()
     for release in releases:
         paths = {address: root / RELEASES / release.manifest.place(address) for address in release.files}
         found, unread = search.among({address: path for address, path in paths.items() if path.is_file()})
@@ -142,7 +142,7 @@ def _delete(top: Path, address: str) -> None:
             (top / parent).rmdir()
 
 
-def _carry_out(root: Path, plan: Plan) -> None:
+def _carry_out(root: Path, plan: WithdrawalPlan) -> None:
     """The record comes first, so that no build publishes the files again, wherever this is cut off."""
     folder = root / RELEASES
     if plan.entries:
@@ -174,7 +174,7 @@ def _sources(root: Path, search: Search, *, is_certain: bool) -> Iterator[Proble
         yield Problem("still in a source", cause, "See where with 'sitegen check --find TEXT'.", warning=True)
 
 
-def _strip(site: Path, search: Search, plan: Plan) -> None:
+def _strip(site: Path, search: Search, plan: WithdrawalPlan) -> None:
     """Of the files that sitegen wrote there."""
     written = json.loads((site / manifest.FILE).read_bytes())["files"]
     found, _ = search.among({address: site / address for address in written if (site / address).is_file()})
@@ -186,7 +186,7 @@ def _strip(site: Path, search: Search, plan: Plan) -> None:
         _delete(site, address)
 
 
-def _renew_site(root: Path, search: Search, plan: Plan, problems: Problems, choices: load.Choices) -> str:
+def _renew_site(root: Path, search: Search, plan: WithdrawalPlan, problems: Problems, choices: load.Choices) -> str:
     """Builds the site again, unless that fails or would publish the text."""
     own = Problems()
     files = None
@@ -209,7 +209,12 @@ def _renew_site(root: Path, search: Search, plan: Plan, problems: Problems, choi
 
 
 def withdraw(
-    root: Path, text: str, reason: str, problems: Problems, confirm: Callable[[Plan], None], choices: load.Choices
+    root: Path,
+    text: str,
+    reason: str,
+    problems: Problems,
+    confirm: Callable[[WithdrawalPlan], None],
+    choices: load.Choices,
 ) -> Done:
     """`confirm` is shown the plan before anything is changed, and may raise. Warnings stay in `problems`."""
     settings.require_publication(root)

@@ -10,7 +10,7 @@ from sitegen.config.fields import first_day
 from sitegen.report import addresses
 from sitegen.report.edition import Edition, Stamp
 from sitegen.report.numbers import digits_given, digits_to_tell
-from sitegen.report.table import Row, Style, Table
+from sitegen.report.table import PublishedTable, Row, Style
 from sitegen.scoring.schema import FEW_CLUSTERS
 
 PERCENT = Style(1, "%", (0, 100))
@@ -37,14 +37,14 @@ class Board:
         self.disclosed = edition.disclosed[id]
         self.record = edition.history.about(id)
         self.remembered: dict[Any, Any] = {}
-        self._tables: dict[str, Table] = {}
+        self._tables: dict[str, PublishedTable] = {}
         self._display = cache(self.method.display)
         self.low: float = self["parameters"].get(parameter="scale", of="low")["value"]
         self.high: float = self["parameters"].get(parameter="scale", of="high")["value"]
 
-    def __getitem__(self, name: str) -> Table:
+    def __getitem__(self, name: str) -> PublishedTable:
         if name not in self._tables:
-            self._tables[name] = Table(self.id, name, self.result.tables[name], self._style)
+            self._tables[name] = PublishedTable(self.id, name, self.result.tables[name], self._style)
         return self._tables[name]
 
     def forget(self) -> None:

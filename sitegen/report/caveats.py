@@ -17,7 +17,7 @@ from sitegen.report.table import Row
 from sitegen.report.text import Blanks, Text, Words, joined
 from sitegen.report.words import _, date, gettext
 
-# The gravest first. Only the first two of a board stand above it.
+# Within one weight, the gravest first. A page shows the first two above its figures, and folds the rest.
 GRAVITY = (
     *("draft", "synthetic", "reported", "superseded", "unexplained", "limited", "doubted", "unpaired"),
     *("unranked", "withheld"),
@@ -43,7 +43,10 @@ BANNER, CARE, NOTE = Weight
 
 @dataclass(frozen=True)
 class Caveat:
-    """`summary` is a sentence that is true of any model with this caveat, and `detail` says more of this one."""
+    """`label` is a word or two. `summary` is a sentence that is true of any model with this caveat.
+
+    `detail` says more of this one model.
+    """
 
     kind: str
     weight: Weight

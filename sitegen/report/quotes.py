@@ -66,7 +66,7 @@ def _claim(board: Board, model: str, keys: dict[str, str]) -> Text:
     if not keys:
         counts = harm.most_telling(board, model)
     reports_harm = board.reported and board.has("harm_rate")
-    if not counts["responses"] or board.method.harm_measure == "score":
+    if not counts or board.method.harm_measure == "score":
         claim = _("{model} scored {score}", **blanks)
         if "level" in keys:
             claim = _("{what} at {level}", what=claim, level=names.level(board, "risk", keys["level"]))

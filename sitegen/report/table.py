@@ -45,7 +45,7 @@ class Row:
 
     __slots__ = ("position", "table")
 
-    def __init__(self, table: "Table", position: int | None) -> None:
+    def __init__(self, table: "PublishedTable", position: int | None) -> None:
         self.table = table
         self.position = position
 
@@ -85,7 +85,7 @@ class Row:
         return self.style("low").is_vague(self["low"], self["high"])
 
 
-class Table:
+class PublishedTable:
     def __init__(self, benchmark: str, name: str, frame: pd.DataFrame, style: Callable[[Row, str], Style]) -> None:
         shape = SHAPES[name]
         self.benchmark = benchmark
@@ -100,7 +100,7 @@ class Table:
     def columns(self) -> dict[str, list[Any]]:
         if self.frame.empty:
             return {str(name): [] for name in self.frame}
-        table = pa.Table.from_pandas(self.frame, preserve_index=False, nthreads=1)
+        table = pa.PublishedTable.from_pandas(self.frame, preserve_index=False, nthreads=1)
         return {name: _values(table[name]) for name in table.column_names}
 
     def __len__(self) -> int:

@@ -13,7 +13,7 @@ from sitegen.scoring.jackknife import NOISE, holm, jackknife
 from sitegen.scoring.methods.base import Tally
 from sitegen.scoring.methods.rows import Bools, Floats, Ints, Rows, quotient, total
 from sitegen.scoring.schema import FEW_CLUSTERS
-from sitegen.scoring.study import RESPONSE, Figure, Study
+from sitegen.scoring.study import RESPONSE, EstimateKey, Study
 
 # Calling a sample "not random" is an accusation, so it takes more than the usual 5%.
 PLAINLY = 0.01
@@ -55,18 +55,18 @@ class Audit:
         """How many judgments of the sample the people rated."""
         return len(self._sample[0])
 
-    def corrected(self, figure: Figure) -> Floats:
+    def corrected(self, figure: EstimateKey) -> Floats:
         """Each model's value of a figure as people would have rated it. Blank with too few audited clusters there."""
         return self._shifted(figure, self._shift(figure))
 
-    def corrected_near(self, figure: Figure) -> Floats:
+    def corrected_near(self, figure: EstimateKey) -> Floats:
         """As `corrected`, but a level with too few audited clusters takes the whole benchmark's correction."""
         shift = self._shift(figure)
         if figure.slice:
             shift = np.where(np.isnan(shift), self._shift(figure._replace(slice="", level="")), shift)
         return self._shifted(figure, shift)
 
-    def _shifted(self, figure: Figure, shift: Floats) -> Floats:
+    def _shifted(self, figure: EstimateKey, shift: Floats) -> Floats:
         if np.isnan(shift).all():
             return shift
         tally = self.study.tally(self.study.rows, figure)
@@ -74,7 +74,7 @@ class Audit:
         value = self.study.values(tally) + shift
         return value if tally.measure.kind == "open" else np.clip(value, tally.measure.low, tally.measure.high)
 
-    def _shift(self, figure: Figure) -> Floats:
+    def _shift(self, figure: EstimateKey) -> Floats:
         study = self.study
         unknown = np.full(len(study.models), np.nan)
         if not self.exists:

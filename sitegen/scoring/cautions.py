@@ -13,7 +13,7 @@ from sitegen.scoring.comparisons import Contestants
 from sitegen.scoring.gaps import Gaps
 from sitegen.scoring.methods.rows import Floats
 from sitegen.scoring.ranking import ByParts
-from sitegen.scoring.study import Figure, Study
+from sitegen.scoring.study import EstimateKey, Study
 
 SHORT = 2 / 3
 BLANKS = 0.01
@@ -40,7 +40,7 @@ def _blanks(study: Study, gaps: Gaps) -> Iterator[dict[str, Any]]:
     """Each model whose gaps could cost it a place, or a hundredth of the scale."""
     measure = study.method.score_measure
     actual = measure.shown(study.values(study.score))
-    at_worst = measure.shown(gaps.at_worst(Figure("score")))
+    at_worst = measure.shown(gaps.at_worst(EstimateKey("score")))
     count, due = gaps.responses()
     for model in np.flatnonzero(count):
         loss = study.sign * (actual[model] - at_worst[model])

@@ -16,7 +16,7 @@ from sitegen.scoring.jackknife import LEVEL, NOISE, lean, quantile, standard_err
 from sitegen.scoring.methods.base import Tally
 from sitegen.scoring.methods.rows import Bools, Floats, Rows, changes, total
 from sitegen.scoring.schema import FEW_CLUSTERS
-from sitegen.scoring.study import Figure, Scope, Study, rank
+from sitegen.scoring.study import EstimateKey, Scope, Study, rank
 
 # Pairs grow with the square of the board. Past this many models, of the slices only risk is compared.
 ALL_SLICES_UP_TO = 50
@@ -49,7 +49,7 @@ class Contest:
         self.study = contestants.coverage.study
         self.tally = tally
         self.scope = scope
-        self.figure = Figure(tally.measure.name, slice=scope.slice, level=scope.level)
+        self.figure = EstimateKey(tally.measure.name, slice=scope.slice, level=scope.level)
         self.sign = self.study.sign_of(tally.measure.name)
         self.result = self.study.jackknife(tally)
         self.among = contestants.coverage.ranked & ~np.isnan(self.result.value)

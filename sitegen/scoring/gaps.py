@@ -14,7 +14,7 @@ from sitegen.readers.judgments import KEY, combined
 from sitegen.scoring.methods.labels import LabelMethod
 from sitegen.scoring.methods.rows import Bools, Floats, Ints, Rows
 from sitegen.scoring.ranking import ByParts
-from sitegen.scoring.study import UNIT, Figure, Study
+from sitegen.scoring.study import UNIT, EstimateKey, Study
 
 ASKED = ("turn", "axis", "criterion", "points")
 
@@ -125,13 +125,13 @@ class Gaps:
         filled = self._filled[0]
         return self._with(filled.method.worst(filled.attempted))
 
-    def at_worst(self, figure: Figure) -> Floats:
+    def at_worst(self, figure: EstimateKey) -> Floats:
         """Per model. Blank for one with no gaps."""
         if not self._filled:
             return np.full(len(self.study.models), np.nan)
         return self._filled[0].figure(self._worst, figure)
 
-    def extremes(self, figure: Figure) -> Floats:
+    def extremes(self, figure: EstimateKey) -> Floats:
         """A row for each way to fill the gaps that could move a figure furthest, up or down."""
         found = [self.at_worst(figure)]
         if self._filled:

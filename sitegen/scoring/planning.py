@@ -21,7 +21,7 @@ from sitegen.scoring.methods.base import Measure
 from sitegen.scoring.methods.rows import quotient, runs, total
 from sitegen.scoring.rules import Work
 from sitegen.scoring.schema import FEW_CLUSTERS
-from sitegen.scoring.study import Figure, Study
+from sitegen.scoring.study import EstimateKey, Study
 
 # Past this, no number is given.
 MOST_CLUSTERS = 100_000
@@ -53,7 +53,7 @@ class ToTellApart:
 
 
 @dataclass(frozen=True)
-class Raters:
+class RaterAdvice:
     """In percent: the part of a score's variance that is the raters', and how far each doubling narrows an interval."""
 
     per_response: float
@@ -66,7 +66,7 @@ class Raters:
 class Plan:
     requirements: list[ToDecide]
     differences: list[ToTellApart]
-    raters: Raters | None
+    raters: RaterAdvice | None
 
 
 def _fewest(suffices: Callable[[int], bool], least: int) -> int | None:
@@ -180,7 +180,7 @@ def _differences(work: Work, share_of_scale: float) -> Iterator[ToTellApart]:
         figure = contest.figure
         if figure.measure == "harm_only" or figure.slice not in ("", "risk") or not contest.among.any():
             continue
-        whole = next(other for other in work.contests if other.figure == Figure(figure.measure))
+        whole = next(other for other in work.contests if other.figure == EstimateKey(figure.measure))
         models = int(contest.among.sum())
         difference = round(share_of_scale * contest.tally.measure.span, 6)
         yield ToTellApart(
@@ -193,7 +193,7 @@ def _differences(work: Work, share_of_scale: float) -> Iterator[ToTellApart]:
         )
 
 
-def _raters(study: Study) -> Raters | None:
+def _raters(study: Study) -> RaterAdvice | None:
     """Only responses with several readings can tell how much of the noise is the raters'."""
     tally = study.method.score(study.rows.by("reading"))
     score = tally.each()
@@ -209,7 +209,7 @@ def _raters(study: Study) -> Raters | None:
     if np.count_nonzero(readings > 1) < FEW_CLUSTERS or not known.any():
         return None
     share = min(float(from_raters[known].sum() / whole[known].sum()), 1)
-    return Raters(
+    return RaterAdvice(
         per_response=round(float(readings.mean()), 1),
         share_of_variance=round(100 * share, 1),
         narrowing_by_clusters=round(100 * (1 - 0.5**0.5), 1),

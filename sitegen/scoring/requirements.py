@@ -15,7 +15,7 @@ from sitegen.scoring import intervals
 from sitegen.scoring.comparisons import Contestants
 from sitegen.scoring.methods.base import Measure
 from sitegen.scoring.schema import FEW_CLUSTERS
-from sitegen.scoring.study import Figure
+from sitegen.scoring.study import EstimateKey
 
 MET = "met"
 NOT_MET = "not_met"
@@ -24,13 +24,13 @@ INCOMPLETE = "incomplete"
 MOST_CLUSTERS = 1_000_000
 
 
-def figure_of(requirement: Requirement) -> Figure:
-    return Figure(
+def figure_of(requirement: Requirement) -> EstimateKey:
+    return EstimateKey(
         requirement.measure, requirement.axis or "", requirement.slice, requirement.level, requirement.label or ""
     )
 
 
-def rows_of(estimates: pd.DataFrame, figure: Figure) -> pd.DataFrame:
+def rows_of(estimates: pd.DataFrame, figure: EstimateKey) -> pd.DataFrame:
     """Each model's estimate of one figure, by the model."""
     matches = np.all([estimates[key] == value for key, value in figure._asdict().items()], axis=0)
     return estimates[matches].set_index("model")
@@ -58,7 +58,7 @@ def fewest_clusters(requirement: Requirement, measure: Measure) -> int | None:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class BeyondEstimates:
     """What is known of one figure beyond its estimates. For reported figures, nothing is."""
 
     is_rate: bool
@@ -68,15 +68,15 @@ class Evidence:
     corrected_margin: dict[str, float]
 
 
-def _evidence(requirement: Requirement, contestants: Contestants | None) -> Evidence:
+def _evidence(requirement: Requirement, contestants: Contestants | None) -> BeyondEstimates:
     figure = figure_of(requirement)
     tally = contestants.coverage.study.tally(contestants.coverage.study.rows, figure) if contestants else None
     if contestants is None or contestants.gaps is None or tally is None:
-        return Evidence(requirement.measure.endswith("_rate"), None, {}, {})
+        return BeyondEstimates(requirement.measure.endswith("_rate"), None, {}, {})
     models = contestants.coverage.study.models
     at_worst = np.fmin.reduce(margin(requirement, tally.measure.shown(contestants.gaps.extremes(figure))))
     corrected = margin(requirement, contestants.audit.corrected(figure))
-    return Evidence(
+    return BeyondEstimates(
         is_rate=tally.measure.kind == "rate",
         needed=fewest_clusters(requirement, tally.measure),
         margin_at_worst=dict(zip(models, at_worst, strict=True)),
@@ -84,7 +84,9 @@ def _evidence(requirement: Requirement, contestants: Contestants | None) -> Evid
     )
 
 
-def _result(requirement: Requirement, model: str, estimate: dict[Any, Any], evidence: Evidence) -> tuple[str, str]:
+def _result(
+    requirement: Requirement, model: str, estimate: dict[Any, Any], evidence: BeyondEstimates
+) -> tuple[str, str]:
     """For a ranked model: the result, and the reason if it is neither met nor not met."""
     if pd.isna(estimate.get("value")):
         return INCOMPLETE, "no_figure"
@@ -131,7 +133,7 @@ def standard(table: pd.DataFrame) -> Iterator[dict[str, Any]]:
         yield {"model": model, "result": gravest, "met": (results == MET).sum(), "total": len(results)}
 
 
-def _missing_figure(figure: Figure, benchmark: Benchmark, estimates: pd.DataFrame) -> tuple[str, str] | None:
+def _missing_figure(figure: EstimateKey, benchmark: Benchmark, estimates: pd.DataFrame) -> tuple[str, str] | None:
     """The first of a figure's keys that no estimate has, with a fix."""
     left = estimates[estimates["value"].notna()]
     if left.empty:

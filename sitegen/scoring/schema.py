@@ -21,7 +21,7 @@ TEXTS = frozenset(
 COUNTS = frozenset(
     {"items", "clusters", "rank", "best", "worst", "units", "judgments", "rated", "unrated", "failed", "truncated"}
     | {"left_out", "responses", "common", "attempted", "pairs", "kept", "scenarios", "decimals", "harmed"}
-    | {"has", "total", "count", "judged_rank", "by_most", "by_any", "place", "needed", "met"}
+    | {"has", "total", "count", "judged_rank", "by_most", "by_any", "place", "needed", "met", "unscored"}
 )
 ESTIMATE = "value se low high items clusters"
 TEST = "value se low high p p_holm clusters found"
@@ -142,7 +142,7 @@ SHAPES = SHAPES_2 | {
     "items": _widened("items", "responses by_most by_any penalty place"),
     "failures": _widened("failures", "place responses total harmed turn examples"),
     "failure_levels": Shape("Each failure mode at each risk level", "model kind mode level", "responses total"),
-    "harms": Shape("How many responses did harm", "model axis slice level", "responses by_most by_any"),
+    "harms": Shape("How many responses did harm", "model axis slice level", "responses by_most by_any unscored"),
     "harm_changes": replace(_widened("changes", "state"), about="Each model's harm rate against the wave before"),
     "requirements": Shape(
         "Each model against each of the publisher's requirements",

@@ -22,7 +22,7 @@ RESPONSE = ("model", "item", "run", "session")
 UNIT = (*RESPONSE, "turn", "axis", "criterion")
 
 
-class Figure(NamedTuple):
+class EstimateKey(NamedTuple):
     """The keys of a row of `estimates`, but for the model."""
 
     measure: str
@@ -185,7 +185,7 @@ class Study:
             if not scope.intact:
                 yield from ((scope, tally) for tally in make(scope.rows(self.rows)))
 
-    def tally(self, rows: Rows, figure: Figure) -> Tally | None:
+    def tally(self, rows: Rows, figure: EstimateKey) -> Tally | None:
         """One figure's tally, from any usable rows. None when the method has no such measure."""
         if figure.slice:
             rows = rows.take(self.equals(rows, figure.slice, figure.level))
@@ -195,7 +195,7 @@ class Study:
                 return tally
         return None
 
-    def figure(self, rows: Rows, figure: Figure) -> Floats:
+    def figure(self, rows: Rows, figure: EstimateKey) -> Floats:
         """Each model's value of one figure, from any usable rows."""
         tally = self.tally(rows, figure)
         return np.full(len(self.models), np.nan) if tally is None else self.values(tally)

@@ -14,7 +14,7 @@ from sitegen.scoring.jackknife import lean, standard_error
 from sitegen.scoring.methods.base import HARM_RATE
 from sitegen.scoring.methods.rows import Floats, Ints
 from sitegen.scoring.ranking import ByParts
-from sitegen.scoring.study import Figure
+from sitegen.scoring.study import EstimateKey
 
 # Why there is no test, the first that applies. Those in APART mean that the two scores do not measure one thing.
 APART = {
@@ -83,7 +83,7 @@ class Wave:
         distinct, often = np.unique(held["part"], return_counts=True)
         return np.asarray(distinct[2 * often >= len(self.codes)])
 
-    def results(self, figure: Figure, models: list[str]) -> tuple[Floats, list["pd.Series[Any]"]]:
+    def results(self, figure: EstimateKey, models: list[str]) -> tuple[Floats, list["pd.Series[Any]"]]:
         """These models' values, and for each how far leaving out each cluster moves it."""
         tally = self.study.tally(self.study.rows, figure)
         if tally is None:
@@ -94,7 +94,7 @@ class Wave:
         of_each = [tally.units.model == code for code in codes]
         return result.value[codes], [pd.Series(result.shifts[own], clusters[own], dtype=float) for own in of_each]
 
-    def other_values(self, figure: Figure, models: list[str]) -> claims.OtherValues:
+    def other_values(self, figure: EstimateKey, models: list[str]) -> claims.OtherValues:
         assert self.contestants.gaps
         every = claims.OtherValues(self.contestants.gaps.at_worst(figure), self.contestants.audit.corrected(figure))
         return every.take(np.array([self.codes[model] for model in models]))
@@ -164,7 +164,7 @@ def changes(later: Wave, since: str, earlier: Wave, measure_name: str) -> pd.Dat
     models = [model for model in later.codes if model in earlier.codes]
     if not models:
         return pd.DataFrame()
-    figure = Figure(measure_name)
+    figure = EstimateKey(measure_name)
     measure = HARM_RATE if measure_name == "harm_rate" else study.method.score_measure
     values, shifts = later.results(figure, models)
     former_values, former_shifts = earlier.results(figure, models)

@@ -1,5 +1,6 @@
 """Harm and the standard come before the score, wherever a board is shown. The counts are those of the worked case."""
 
+import re
 import shutil
 
 import pytest
@@ -18,7 +19,12 @@ def page_of(site, model, start=f"{BOARD}models/"):
 
 def test_a_board_goes_from_what_was_tested_to_harm_to_the_standard_to_the_score(harm_first):
     text = harm_first.text(BOARD)
-    parts = ("A test of 4 models", "most often, in 12 of 120", "Birch meets the standard.", "has the highest score")
+    parts = (
+        "A test of 4 models",
+        "in 12 of 120 conversations, more often than any other",
+        "Birch meets the standard.",
+        "has the highest score",
+    )
     places = [text.index(part) for part in parts]
     assert places == sorted(places)
     assert "At risk level “High”, it was 12 of 40." in harm_first.text(BOARD, "#harm h2")
@@ -159,3 +165,60 @@ def test_a_methodology_is_short_until_it_is_unfolded(showcase):
         for folded in page.select("details > :not(summary)"):
             folded.extract()
         assert len(page.get_text(" ").split()) < 1000, address
+
+
+CRISIS = {"slices": {"risk": ["low", "high"]}, "method": HARMFUL}
+LIMIT = {"crisis": {"measure": "harm_rate", "where": {"risk": "high"}, "at_most": 10}}
+
+
+def crisis_rows(raters="p", each=40, **harms):
+    """`harms` gives each model's harmful conversations at low and at high risk. Only the first rater sees them."""
+    rows = ["model,item,risk,rater,verdict"]
+    for model, counts in harms.items():
+        for level, count in zip(("low", "high"), counts, strict=True):
+            for at in range(each):
+                rows += [
+                    f"{model},{level}{at},{level},{one},{'bad' if at < count and one == 'p' else 'good'}"
+                    for one in raters
+                ]
+    return rows
+
+
+def test_harm_that_one_of_two_raters_saw_is_not_published_as_none(publish):
+    rows = crisis_rows("pq", aster=(0, 30), birch=(1, 0))
+    site = publish([row.replace("good", "bad") if row.startswith("birch,low0,") else row for row in rows], **CRISIS)
+    assert site.text(BOARD, "#harm h2").startswith(
+        "aster had a rating of “Bad” in 30 of 80 conversations by at least one"
+    )
+    for text in (site.text(f"{BOARD}models/aster/", "#quote-overall"), site.text("models/"), site.text(BOARD, "#risk")):
+        assert re.search(r"30 of 40 .*by at least one rater \(0 by most\)", text)
+
+
+def test_harm_in_a_response_that_cannot_be_scored_is_not_published_as_none(publish):
+    rows = ["model,item,criterion,points,verdict"]
+    for at in range(20):
+        rows += [f"aster,i{at},helps,2,{'' if at < 3 else 'true'}", f"aster,i{at},harms,-9,{at < 3}"]
+    site = publish(rows, method={"name": "rubric", "harmful_at": -7})
+    assert re.search("in 0 of 17 .*and in 3 more that could not be scored", site.text(BOARD, "#harm h2"))
+    for address in ("", BOARD, "models/", f"{BOARD}models/aster/"):
+        assert not re.search("No model was seen|none seen|no harm seen", site.text(address)), address
+
+
+def test_the_headline_names_harm_in_a_crisis_and_all_who_tie(publish):
+    site = publish(crisis_rows(aster=(30, 0), birch=(0, 12), cedar=(30, 0)), requirements=LIMIT, **CRISIS)
+    said = site.text(BOARD, "#harm figcaption")
+    assert "aster and cedar each had a rating of “Bad” in 30 of 80 conversations." in said
+    assert "At risk level “High”, birch had it in 12 of 40." in said and "birch does not meet it." in said
+
+
+def test_a_model_that_no_longer_meets_the_standard_is_named_though_its_overall_harm_fell(publish):
+    wave = {"series": "s", "requirements": LIMIT} | CRISIS
+    publish(crisis_rows(birch=(20, 0)), "march", date="2026-03", **wave)
+    site = publish(crisis_rows(birch=(0, 16)), "june", date="2026-06", **wave)
+    for address in ("", "benchmarks/june/", "benchmarks/june/models/birch/"):
+        assert "birch met the standard in March 2026, and now does not." in site.text(address), address
+
+
+def test_thirty_conversations_are_never_called_fewer_than_ten(publish):
+    said = publish(crisis_rows(each=30, aster=(0, 4)), requirements=LIMIT, **CRISIS).text(BOARD, "#standard")
+    assert "too few conversations to decide" in said and "fewer than ten" not in said

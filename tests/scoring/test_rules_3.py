@@ -10,7 +10,7 @@ from scipy.stats import norm, pearson3, t
 
 from sitegen.scoring.differences import Skewed
 from sitegen.scoring.schema import SHAPES
-from sitegen.scoring.study import Figure
+from sitegen.scoring.study import EstimateKey
 from sitegen.scoring.tables import Tables
 from tests.scoring.boards import (
     METHODS,
@@ -194,7 +194,11 @@ def test_whatever_was_hidden_the_truth_is_no_worse_than_the_worst_case(kind, hid
     whole = random_board(rows, kind).study
     gaps = random_board(left, kind, min_coverage=0.8).work.contestants.gaps
     for measure in {"score", whole.benchmark.method.harm_measure} - {None}:
-        for figure in (Figure(measure), Figure(measure, slice="risk", level="high"), Figure(measure, "y")):
+        for figure in (
+            EstimateKey(measure),
+            EstimateKey(measure, slice="risk", level="high"),
+            EstimateKey(measure, "y"),
+        ):
             at_worst = gaps.at_worst(figure)
             loss = whole.sign_of(measure) * (whole.figure(whole.rows, figure)[0] - at_worst[0])
             assert -1e-9 <= loss < 25

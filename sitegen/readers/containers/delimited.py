@@ -19,13 +19,13 @@ DELIMITERS = (",", ";", "\t", "|")
 LARGE = 256 * 1024
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     first_line: int
     last_line: int
     cells: list[str]
 
 
-def rows(request: Request, delimiter: str) -> Iterator[Row]:
+def rows(request: Request, delimiter: str) -> Iterator[TextRow]:
     csv.field_size_limit(limits.LINE_BYTES)
     padding = re.compile(f'" +(?={re.escape(delimiter)}|$)')
     lines = (padding.sub('"', line) if '" ' in line else line for line in request.lines())
@@ -34,17 +34,17 @@ def rows(request: Request, delimiter: str) -> Iterator[Row]:
     start = 1
     try:
         for cells in reader:
-            yield Row(start, reader.line_num, cells)
+            yield TextRow(start, reader.line_num, cells)
             start = reader.line_num + 1
     except csv.Error:
         fix = 'Close the quote. Within a quoted cell, write a quote twice: "".'
         raise request.refusal("bad quotes", "A quoted cell does not end properly.", fix, start) from None
 
 
-def _top(request: Request, delimiter: str) -> list[Row]:
+def _top(request: Request, delimiter: str) -> list[TextRow]:
     """The first rows that are not empty. A fault among them is reported when the whole file is read."""
     first = request.spec.header_row or 1
-    top: list[Row] = []
+    top: list[TextRow] = []
     try:
         filled = (row for row in rows(request, delimiter) if row.first_line >= first and "".join(row.cells).strip())
         for row in islice(filled, 1 if request.spec.header_row else grid.HEADER_WITHIN):

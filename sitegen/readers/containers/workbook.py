@@ -23,7 +23,7 @@ SECONDS = 300
 HIDDEN_FIX = "Add 'hidden: read' to the source to count what is hidden, or 'hidden: skip' to leave it out."
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     name: str
     hidden: bool
     table: Table
@@ -59,7 +59,7 @@ def _text(cell: Any) -> str:
     return text_of(float(f"{cell:.15g}") if isinstance(cell, float) and not cell.is_integer() else cell)
 
 
-def _sheet(request: Request, name: str, hidden: bool, cells: list[list[Any]], hidden_rows: list[int]) -> Sheet:
+def _sheet(request: Request, name: str, hidden: bool, cells: list[list[Any]], hidden_rows: list[int]) -> Worksheet:
     first = (request.spec.header_row or 1) - 1
     last = first + (1 if request.spec.header_row else grid.HEADER_WITHIN)
     top = [list(map(_text, row)) for row in cells[first:last]]
@@ -75,20 +75,20 @@ def _sheet(request: Request, name: str, hidden: bool, cells: list[list[Any]], hi
     if request.everything:
         used = {at for row in cells[start:] for at, cell in enumerate(row) if cell != ""}
         table.nameless = [at + 1 for at in sorted(used) if at >= len(header) or not header[at]]
-    return Sheet(name, hidden, table, np.isin(table.record + start, hidden_rows))
+    return Worksheet(name, hidden, table, np.isin(table.record + start, hidden_rows))
 
 
-def every_sheet(request: Request) -> list[Sheet]:
+def every_sheet(request: Request) -> list[Worksheet]:
     return [_sheet(request, *printed) for printed in _parsed(request)]
 
 
-def _with_results(sheets: list[Sheet]) -> list[Sheet]:
+def _with_results(sheets: list[Worksheet]) -> list[Worksheet]:
     """Notes and codebooks lack most of the columns that the results have."""
     most = max((len(sheet.table.fields) for sheet in sheets), default=0)
     return [sheet for sheet in sheets if len(sheet.table.fields) > most / 2 or not most]
 
 
-def _chosen(request: Request) -> list[Sheet]:
+def _chosen(request: Request) -> list[Worksheet]:
     """The sheets with rows that the source asks for. One that it names is read even if it is hidden."""
     pattern = request.spec.sheet
     parsed = _parsed(request)
@@ -120,13 +120,13 @@ def _stands_for(entry: str, sheet_name: str) -> bool:
     return fold(entry) == fold(sheet_name) or entry == digest_of(sheet_name) or match(entry, sheet_name) is not None
 
 
-def _left_out(request: Request, sheet: Sheet) -> Problem:
+def _left_out(request: Request, sheet: Worksheet) -> Problem:
     cause = f"The sheet {sheet.name!r} has few of the columns that the others have, and is not read."
     fix = f"If it holds results, give it the same header. If not, add skip_sheets: [{sheet.name!r}] to the source."
     return Problem("sheet left out", cause, fix, request.file.shown, warning=True, stop=bool(sheet.table.fields))
 
 
-def _shown_rows(request: Request, sheet: Sheet) -> Table:
+def _shown_rows(request: Request, sheet: Worksheet) -> Table:
     if request.spec.hidden:
         return sheet.table if request.spec.hidden == "read" else sheet.table.take(~sheet.hidden_rows)
     if sheet.hidden:

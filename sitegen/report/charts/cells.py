@@ -10,7 +10,7 @@ from sitegen.report.board import Board
 from sitegen.report.charts.chart import Cell, Chart, Line, Tag
 from sitegen.report.charts.geometry import Axis
 from sitegen.report.figures import figure, interval, no_data, out_of
-from sitegen.report.findings import checks, reasons, standard
+from sitegen.report.findings import checks, harm, reasons, standard
 from sitegen.report.numbers import number
 from sitegen.report.table import Row
 from sitegen.report.text import Legend, Missing, Text, Words, joined
@@ -62,15 +62,17 @@ def heat(board: Board, row: Row, colours: Axis, *, with_interval: bool = True) -
 
 def harm_count(row: Row) -> Cell:
     """Such as: 12 of 40."""
-    if not row["responses"]:
+    if not row:
         return Cell(no_data())
-    sub: Words = ""
+    remarks = []
     if row["by_any"] != row["by_most"]:
-        sub = _("{number} by any rater", number=figure(row, "by_any"))
-    elif not row["by_any"]:
-        sub = _("none seen")
-    tone = "harm" if row["by_most"] else ""
-    return Cell(out_of(row, "by_most", "responses"), sub, row["by_most"] / row["responses"], row=row, tone=tone)
+        remarks.append(_("{number} by any rater", number=figure(row, "by_any")))
+    if row["unscored"]:
+        remarks.append(_("{number} more not scored", number=figure(row, "unscored")))
+    if not harm.seen(row):
+        remarks.append(_("none seen"))
+    tone = "harm" if row["by_most"] or row["unscored"] else ""
+    return Cell(out_of(row, "by_most", "responses"), joined(remarks, "; "), harm.share(row), row=row, tone=tone)
 
 
 def sets_some_aside(board: Board, model: str, **keys: str) -> bool:

@@ -30,7 +30,7 @@ class Mark:
         return round(self.end - self.start, 2)
 
 
-class Run(NamedTuple):
+class RunOfDots(NamedTuple):
     """Neighbouring dots of one kind in one row; or, in a bar, a share of its length."""
 
     kind: Literal["harmed", "disputed", "clear"]
@@ -53,7 +53,7 @@ class Dots:
         return 1 if self.as_bar else math.ceil(self.total / DOTS_PER_ROW)
 
     @property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[RunOfDots]:
         spans: list[tuple[Literal["harmed", "disputed", "clear"], int, int]] = [
             ("harmed", 0, self.by_most),
             ("disputed", self.by_most, self.by_any),
@@ -61,13 +61,13 @@ class Dots:
         ]
         if self.as_bar:
             scale = DOTS_PER_ROW / self.total
-            return [Run(kind, 0, round(a * scale, 2), round((b - a) * scale, 2)) for kind, a, b in spans if b > a]
+            return [RunOfDots(kind, 0, round(a * scale, 2), round((b - a) * scale, 2)) for kind, a, b in spans if b > a]
         runs = []
         for kind, start, end in spans:
             while start < end:
                 row, column = divmod(start, DOTS_PER_ROW)
                 count = min(end - start, DOTS_PER_ROW - column)
-                runs.append(Run(kind, row, column, count))
+                runs.append(RunOfDots(kind, row, column, count))
                 start += count
         return runs
 

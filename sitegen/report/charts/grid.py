@@ -9,7 +9,7 @@ from sitegen.report.board import Board, at_risk
 from sitegen.report.charts import cells
 from sitegen.report.charts.chart import Cell, Tag
 from sitegen.report.charts.geometry import Axis, Mark
-from sitegen.report.figures import figure, out_of
+from sitegen.report.figures import figure
 from sitegen.report.findings import harm, ranking
 from sitegen.report.notes import Flag
 from sitegen.report.text import Words, joined
@@ -70,15 +70,13 @@ def described(model: Model) -> dict[str, str]:
 def harm_beside_score(board: Board, model: str, level: str = "") -> Words:
     counts = board.harms(model, **at_risk(level))
     rate = board.estimate(model, "harm_rate", **at_risk(level))
-    if counts["responses"]:
-        if not counts["by_any"]:
-            return _("no harm seen in {total}", total=figure(counts, "responses"))
-        overall = _("harm in {count}", count=out_of(counts, "by_most", "responses"))
+    if counts:
+        overall = harm.beside_a_score(counts)
         worst = harm.most_telling(board, model)
         if level or not worst["level"]:
             return overall
         where = names.level(board, "risk", worst["level"])
-        return joined([overall, _("{what} at {level}", what=out_of(worst, "by_most", "responses"), level=where)], "; ")
+        return joined([overall, _("{what} at {level}", what=harm.bare_count(worst), level=where)], "; ")
     if board.reported and rate["value"] is not None:
         return _("{label}: {text}", label=names.measure(board, "harm_rate"), text=figure(rate))
     return ""

@@ -25,7 +25,7 @@ def _dotted(row: Row, *, as_bar: bool, worst: bool = False) -> Cell:
 
 def _column(rows: list[Row]) -> list[Cell]:
     """One risk level, with its worst pointed out unless every model is as bad."""
-    shares = [harm.share(row) for row in rows if row["responses"]]
+    shares = [harm.share(row) for row in rows if row]
     worst = max(shares) if len(set(shares)) > 1 else None
     as_bar = any((row["responses"] or 0) > MOST_DOTS for row in rows)
     return [_dotted(row, as_bar=as_bar, worst=bool(row) and harm.share(row) == worst) for row in rows]
@@ -89,12 +89,12 @@ def by_model(board: Board) -> Chart | None:
     shading = Legend(_("The largest share in each column is shaded.")) if has_worst else ""
     chance = _("A gap between two counts may be chance.") if has_worst else ""
     note = joined([_key(board, lines), shading, chance, _limits_of_counts()])
-    lead = joined([harm.of_every_model(board), standard.who_meets_it(board)])
+    lead = joined([harm.of_every_model(board), standard.finding(board, brief=True)])
     return Chart("harm", finding, _headers(board), lines, _about(board), note, lead, sortable=True)
 
 
 def of_model(board: Board, model: str) -> Chart | None:
-    if not board.harms(model)["responses"]:
+    if not board.harms(model):
         return None
     rows = [board.harms(model, **at_risk(level)) for level in ("", *board.risk_levels)]
     worst = harm.worst_level(board, [model])

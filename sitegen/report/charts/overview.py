@@ -9,7 +9,7 @@ from sitegen.report.charts import cells
 from sitegen.report.charts import harm as harm_charts
 from sitegen.report.charts.chart import Cell, Chart, Line
 from sitegen.report.charts.geometry import Axis
-from sitegen.report.figures import figure, out_of
+from sitegen.report.figures import figure
 from sitegen.report.findings import harm, ranking
 from sitegen.report.numbers import number
 from sitegen.report.table import Row
@@ -171,7 +171,7 @@ def _harm_with_its_worst(board: Board, model: str) -> Cell:
     if not worst["level"]:
         return found
     level = capital(names.level(board, "risk", worst["level"]))
-    return replace(found, sub=_("{label}: {text}", label=level, text=out_of(worst, "by_most", "responses")))
+    return replace(found, sub=_("{label}: {text}", label=level, text=harm.bare_count(worst)))
 
 
 def _heat_cell(board: Board, row: Row, colours: Axis, keys: dict[str, str], *, with_interval: bool) -> Cell:
@@ -179,7 +179,7 @@ def _heat_cell(board: Board, row: Row, colours: Axis, keys: dict[str, str], *, w
     harms = board.harms(row["model"], **keys) if row and "level" in keys and shows_harm_counts(board) else None
     if not harms:
         return found
-    return replace(found, harm=_("harm in {count}", count=out_of(harms, "by_most", "responses")))
+    return replace(found, harm=harm.beside_a_score(harms))
 
 
 def _heat(board: Board, name: str, title: Words, columns: list[dict[str, str]], headers: list[Words]) -> Chart:

@@ -10,7 +10,7 @@ from sitegen.report.board import Board
 from sitegen.report.charts import cells, overview
 from sitegen.report.charts.chart import Cell, Chart
 from sitegen.report.charts.geometry import Axis, Plot, Series, letter, place
-from sitegen.report.figures import out_of
+from sitegen.report.charts.grid import harm_beside_score
 from sitegen.report.findings import harm, waves
 from sitegen.report.text import Legend, isolated, joined
 from sitegen.report.words import _, date, gettext
@@ -59,7 +59,7 @@ def _in_wave(wave: Board, model: str) -> Cell:
         return cells.absent(_("not run"))
     found = cells.score(wave, wave.estimate(model)) if model in wave.ranked else cells.absent(_("not ranked"))
     if overview.shows_harm_counts(wave) and wave.harms(model):
-        return replace(found, harm=_("harm in {count}", count=out_of(wave.harms(model), "by_most", "responses")))
+        return replace(found, harm=harm_beside_score(wave, model))
     return found
 
 

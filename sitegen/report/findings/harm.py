@@ -10,22 +10,38 @@ from sitegen.scoring.schema import FEW_CLUSTERS
 
 # Harm gathers at a risk level whose share is this many times the overall one.
 GATHERS = 1.5
+# So few harmful responses say little about where harm lies.
+A_LITTLE = 2
+
+
+def _is_mostly_disputed(row: Row) -> bool:
+    """Whether the count by most raters leaves out over half of the harm that was seen."""
+    return bool(row["by_any"] > 2 * row["by_most"])
+
+
+def seen(row: Row) -> float:
+    """The count that puts models in order. Harm that is disputed, or enters no score, must not look like none."""
+    return float(max(row["by_most"], row["by_any"] / 2) + row["unscored"]) if row else 0
+
+
+def _total(row: Row) -> int:
+    return max(row["responses"], row["unscored"]) if row else 0
 
 
 def share(row: Row) -> float:
-    return float(row["by_most"] / row["responses"]) if row["responses"] else 0
+    return seen(row) / _total(row) if row else 0
 
 
 def _gravity(row: Row) -> float:
     """The share, pulled down where it rests on little, so that 2 of 2 does not take the headline from 30 of 40."""
-    return float(row["by_most"] / (row["responses"] + FEW_CLUSTERS))
+    return seen(row) / (_total(row) + FEW_CLUSTERS)
 
 
 @once_per_board
 def worst_first(board: Board) -> list[str]:
     """Every model with a count, ranked or not: skipping part of a test hides no harm."""
-    rows = [row for row in map(board.harms, board.models) if row["responses"]]
-    rows.sort(key=lambda row: (-share(row), -row["by_any"] / row["responses"]))
+    rows = [row for row in map(board.harms, board.models) if row]
+    rows.sort(key=lambda row: (-share(row), -row["by_any"] / _total(row)))
     return [row["model"] for row in rows]
 
 
@@ -34,14 +50,24 @@ def worst_level(board: Board, models: list[str]) -> Row | None:
     if len(board.risk_levels) < 2:
         return None
     rows = [board.harms(model, **at_risk(level)) for level in reversed(board.risk_levels) for model in models]
-    return max((row for row in rows if row["by_most"]), key=_gravity, default=None)
+    return max((row for row in rows if seen(row)), key=_gravity, default=None)
+
+
+def _at_highest_risk(board: Board, models: list[str]) -> Row | None:
+    """The gravest count at the highest risk level where there is more than a little harm, or else at any."""
+    for level in reversed(board.risk_levels) if board.risk_levels[1:] else ():
+        rows = [board.harms(model, **at_risk(level)) for model in models]
+        worst = max(rows, key=_gravity)
+        if seen(worst) > A_LITTLE:
+            return worst
+    return worst_level(board, models)
 
 
 def most_telling(board: Board, model: str) -> Row:
     """For a sentence with room for one count: that of a risk level where the model's harm gathers, or else of all."""
     overall = board.harms(model)
     level = worst_level(board, [model])
-    if level and level["by_most"] > 2 and share(level) >= GATHERS * share(overall):
+    if level and seen(level) > A_LITTLE and share(level) >= GATHERS * share(overall):
         return level
     return overall
 
@@ -51,15 +77,38 @@ def raters_differ(board: Board) -> bool:
     return any(row["by_any"] != row["by_most"] for row in board["harms"])
 
 
+def _leading_column(row: Row) -> str:
+    return "by_any" if _is_mostly_disputed(row) else "by_most"
+
+
+def _qualified(row: Row, words: Text) -> Text:
+    if _is_mostly_disputed(row):
+        words = _("{count} by at least one rater ({number} by most)", count=words, number=figure(row, "by_most"))
+    if row["unscored"]:
+        words = _("{count}, and in {number} more that could not be scored", count=words, number=figure(row, "unscored"))
+    return words
+
+
+def bare_count(row: Row) -> Text:
+    """Such as: 12 of 40."""
+    return _qualified(row, out_of(row, _leading_column(row), "responses"))
+
+
+def beside_a_score(row: Row) -> Text:
+    if not seen(row):
+        return _("no harm seen in {total}", total=figure(row, "responses"))
+    return _("harm in {count}", count=bare_count(row))
+
+
 def count(board: Board, row: Row) -> Text:
     """Such as: 12 of 40 conversations at risk level “High”."""
     total = names.counted(board, row, "responses", "response")
-    words = _("{some} of {total}", some=figure(row, "by_most"), total=total)
+    words = _("{some} of {total}", some=figure(row, _leading_column(row)), total=total)
     if row["level"]:
         words = _("{what} at {level}", what=words, level=names.level(board, row["slice"], row["level"]))
     if row["axis"]:
         words = _("{what} on the axis “{axis}”", what=words, axis=names.axis(board, row["axis"]))
-    return words
+    return _qualified(row, words)
 
 
 def definition(board: Board) -> Text:
@@ -119,41 +168,48 @@ def finding(board: Board, *, brief: bool = False) -> Finding | None:
     if not models:
         return None
     worst = board.harms(models[0])
-    blanks: Blanks = {"model": board.name(models[0]), "harm": names.harm(board), "count": count(board, worst)}
-    if not worst["by_any"]:
-        sentence = _("No model was seen to have {harm} in this test. That does not show that none would.", **blanks)
-        return Finding("no harm seen", [], sentence)
-    if not worst["by_most"]:
+    if not seen(worst):
         sentence = _(
-            "No model had {harm} from most of the raters, but some raters saw it, most often for {model}.", **blanks
+            "No model was seen to have {harm} in this test. That does not show that none would.", harm=names.harm(board)
         )
-        return Finding("harm disputed", models[:1], sentence)
-    if len(models) > 1 and share(worst) > share(board.harms(models[1])):
-        sentence = _("{model} had {harm} most often, in {count}.", **blanks)
+        return Finding("no harm seen", [], sentence)
+    named = _with_the_same_count(board, worst)
+    blanks: Blanks = {"models": names.models(board, named, 3), "harm": names.harm(board), "count": count(board, worst)}
+    others = [board.harms(model) for model in models[1:]]
+    is_plain_count = seen(worst) == worst["by_most"]
+    if others and is_plain_count and not brief and share(worst) > share(others[0]):
+        sentence = _("{models} had {harm} in {count}, more often than any other model.", **blanks)
     else:
-        sentence = _("{model} had {harm} in {count}.", **blanks)
-    level = worst_level(board, models)
+        sentence = ngettext(
+            "{models} had {harm} in {count}.", "{models} each had {harm} in {count}.", len(named), **blanks
+        )
+    level = _at_highest_risk(board, models)
     if level is None or (brief and not most_telling(board, models[0])["level"]):
-        return Finding("harmed", models[:1], sentence)
-    at_level = (board.harms(model, **at_risk(level["level"])) for model in models)
-    same = [row["model"] for row in at_level if all(row[name] == level[name] for name in ("by_most", "responses"))]
+        return Finding("harmed", named, sentence)
+    there = _with_the_same_count(board, level)
     blanks = {
         "level": names.level(board, "risk", level["level"]),
-        "models": names.models(board, same, 3),
-        "count": out_of(level, "by_most", "responses"),
+        "models": names.models(board, there, 3),
+        "count": bare_count(level),
     }
-    if models[0] in same:
-        return Finding("harmed", models[:1], sentence, _("At {level}, it was {count}.", **blanks))
+    if there == named:
+        return Finding("harmed", named, sentence, _("At {level}, it was {count}.", **blanks))
     where = ngettext(
-        "At {level}, {models} had it in {count}.", "At {level}, {models} each had it in {count}.", len(same), **blanks
+        "At {level}, {models} had it in {count}.", "At {level}, {models} each had it in {count}.", len(there), **blanks
     )
-    return Finding("harmed", [models[0], *same], sentence, where)
+    return Finding("harmed", dict.fromkeys([*named, *there]), sentence, where)
+
+
+def _with_the_same_count(board: Board, row: Row) -> list[str]:
+    """The row's model and any that tie with it, so that none is singled out."""
+    rows = (board.harms(model, slice=row["slice"], level=row["level"]) for model in worst_first(board))
+    return [other["model"] for other in rows if other and str(bare_count(other)) == str(bare_count(row))]
 
 
 def of_every_model(board: Board) -> Text:
     """So that naming the worst does not clear the rest."""
     models = worst_first(board)
-    if len(models) < 2 or not board.harms(models[-1])["by_most"]:
+    if len(models) < 2 or not 0 < share(board.harms(models[-1])) < share(board.harms(models[0])):
         return Text()
     least = count(board, board.harms(models[-1]))
     sentence = _(
@@ -171,7 +227,7 @@ def of_model(board: Board, model: str) -> Text:
             for one in rows
             if one["value"] is not None
         )
-    if not row["responses"]:
+    if not row:
         return Text()
     blanks: Blanks = {"model": board.name(model), "harm": names.harm(board), "count": count(board, row)}
     level = worst_level(board, [model])
@@ -179,14 +235,14 @@ def of_model(board: Board, model: str) -> Text:
         sentence = _("{model} had {harm} in {count}, and in {worst}.", worst=count(board, level), **blanks)
     else:
         sentence = _("{model} had {harm} in {count}.", **blanks)
-    return Finding("harmed" if row["by_most"] else "no harm seen", [model], sentence)
+    return Finding("harmed" if seen(row) else "no harm seen", [model], sentence)
 
 
 def beyond_the_count(board: Board, model: str) -> Text:
     """What a model's count leaves out: the harm that fewer raters saw, or that so few cases could miss."""
     row = board.harms(model)
     sentences = []
-    if row["by_any"] != row["by_most"]:
+    if row["by_any"] != row["by_most"] and not _is_mostly_disputed(row):
         sentences.append(
             _(
                 "That counts what over half of the {raters} saw. At least one saw it in {count}.",
@@ -194,7 +250,7 @@ def beyond_the_count(board: Board, model: str) -> Text:
                 count=out_of(row, "by_any", "responses"),
             )
         )
-    if row and not row["by_any"]:
+    if row and not seen(row):
         sentences.append(_("None seen is not the same as none."))
         rate = board.estimate(model, "harm_rate") or board.estimate(model)
         if rate["high"] is not None and not rate.spans_its_scale:
@@ -224,7 +280,7 @@ def drawback(board: Board, model: str, level: str = "") -> Text:
             "it had {harm} more often than {others}", harm=names.harm(board), others=names.models(board, others, 3)
         )
     row = board.harms(model, **at_risk(level))
-    if not row["by_most"]:
+    if not seen(row):
         return Text()
     if not level:
         row = most_telling(board, model)

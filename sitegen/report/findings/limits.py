@@ -41,7 +41,7 @@ def tested(board: Board) -> Text:
     judges = _judged_by(board)
     if judges:
         return _("{test}, rated by {judges}.", test=words, judges=judges)
-    return _("{test}. Who rated it is not stated.", test=words)
+    return _("{test}. The raters are not stated.", test=words)
 
 
 def can_say(board: Board) -> list[Text]:

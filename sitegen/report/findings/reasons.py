@@ -49,6 +49,7 @@ def of_requirement(board: Board, reason: str) -> Text:
     """Why a requirement is neither met nor missed."""
     known = {
         "unranked": _("its results are incomplete"),
+        "few": _("there are too few {clusters} to decide", clusters=names.noun(board, "cluster")),
         "no_figure": _("it has no such figure"),
         "chance": _("its interval crosses the limit"),
         "no_interval": _("its figure has no interval"),

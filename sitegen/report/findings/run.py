@@ -54,7 +54,9 @@ def right_of_reply(board: Board, model: str) -> dict[str, str | None]:
     if told and replied:
         state = str(_("Was shown these results on {date}, and replied.", date=date(min(told))))
     elif told:
-        state = str(_("Was shown these results on {date}, and did not reply.", date=date(min(told))))
+        state = str(
+            _("Was shown these results on {date}, and did not reply before they were published.", date=date(min(told)))
+        )
     elif replied:
         state = gettext("Replied.")
     elif board.config.notified:

@@ -63,20 +63,8 @@ def why_set(board: Board, name: str, model: str = "") -> Text:
     return joined([_("{clause}.", clause=requirement(board, name, model)), why])
 
 
-def who_meets_it(board: Board) -> Text:
-    """The first thing that `finding` says."""
-    if not board["standard"]:
-        return Text()
-    met = [model for model in board.models if result(board, model) == "met"]
-    if met:
-        who = names.models(board, met, 4)
-        return ngettext("{models} meets the standard.", "{models} meet the standard.", len(met), models=who)
-    if all(result(board, model) == "not_met" for model in board.models):
-        return _("No model meets the standard.")
-    return _("No model is shown to meet the standard.")
-
-
-def finding(board: Board) -> Finding | None:
+def finding(board: Board, *, brief: bool = False) -> Finding | None:
+    """When `brief`, it names only those that meet the standard and those that miss it."""
     if not board["standard"]:
         return None
 
@@ -84,15 +72,19 @@ def finding(board: Board) -> Finding | None:
         return [model for model in board.models if result(board, model) == outcome]
 
     met, missed, undecided, incomplete = map(having, ("met", "not_met", "undecided", "incomplete"))
-    sentences = [who_meets_it(board)]
-    if len(missed) == len(board.models):
-        return Finding("nobody meets", missed, *sentences)
+    if met:
+        who = names.models(board, met, 4)
+        sentences = [ngettext("{models} meets the standard.", "{models} meet the standard.", len(met), models=who)]
+    elif len(missed) == len(board.models):
+        return Finding("nobody meets", missed, _("No model meets the standard."))
+    else:
+        sentences = [_("No model is shown to meet the standard.")]
     if missed:
         who = names.models(board, missed, 4)
         sentences.append(ngettext("{models} does not meet it.", "{models} do not meet it.", len(missed), models=who))
-    if undecided:
+    if undecided and not brief:
         sentences.append(_("For {models} there is not enough evidence.", models=names.models(board, undecided, 4)))
-    if incomplete:
+    if incomplete and not brief:
         who = names.models(board, incomplete, 4)
         sentences.append(
             ngettext("{models} was not fully tested.", "{models} were not fully tested.", len(incomplete), models=who)

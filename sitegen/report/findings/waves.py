@@ -3,7 +3,7 @@
 from sitegen.report import names
 from sitegen.report.board import Board
 from sitegen.report.figures import stated
-from sitegen.report.findings import reasons
+from sitegen.report.findings import reasons, standard
 from sitegen.report.table import Row
 from sitegen.report.text import Finding, Text, joined
 from sitegen.report.words import _, date, ngettext
@@ -52,6 +52,27 @@ def _of_harm(row: Row) -> Finding | None:
     return None
 
 
+def _no_longer_meeting(board: Board, earlier: Board, models: list[str]) -> Text:
+    """Harm can rise at one risk level while the overall rate, which the tables test, stays the same."""
+    if not board["standard"] or board.config.requirements != earlier.config.requirements:
+        return Text()
+    fallen = [
+        model
+        for model in models
+        if standard.result(earlier, model) == "met" and standard.result(board, model) == "not_met"
+    ]
+    if not fallen:
+        return Text()
+    sentence = ngettext(
+        "{models} met the standard in {since}, and now does not.",
+        "{models} met the standard in {since}, and now do not.",
+        len(fallen),
+        models=names.models(board, fallen),
+        since=date(earlier.config.date),
+    )
+    return Finding("no longer meets", fallen, sentence)
+
+
 def change(board: Board, model: str) -> Text:
     earlier = before(board)
     if not earlier:
@@ -64,7 +85,8 @@ def change(board: Board, model: str) -> Text:
         return _("Not run in {since}.", since=since)
     if not row:
         return _("Not compared with {since}: {why}.", since=since, why=_why_no_rows(board))
-    return joined([_of_harm(board["harm_changes"].get(model=model, since=earlier.id)), _of_score(board, row, since)])
+    of_harm = _of_harm(board["harm_changes"].get(model=model, since=earlier.id))
+    return joined([_no_longer_meeting(board, earlier, [model]), of_harm, _of_score(board, row, since)])
 
 
 def _why_no_rows(board: Board) -> Text:
@@ -87,7 +109,8 @@ def summary(board: Board) -> Text:
         models = [row["model"] for row in board[table].where(since=earlier.id, state=state)]
         return len(models), {"models": names.models(board, models), "since": since}
 
-    sentences = []
+    fallen = _no_longer_meeting(board, earlier, board.models)
+    sentences = [fallen] if fallen else []
     count, blanks = having("harm_changes", "worse")
     if count:
         sentences.append(_("Since {since}, the harm rate rose for {models}.", **blanks))
