@@ -100,7 +100,7 @@ class PublishedTable:
     def columns(self) -> dict[str, list[Any]]:
         if self.frame.empty:
             return {str(name): [] for name in self.frame}
-        table = pa.PublishedTable.from_pandas(self.frame, preserve_index=False, nthreads=1)
+        table = pa.Table.from_pandas(self.frame, preserve_index=False, nthreads=1)
         return {name: _values(table[name]) for name in table.column_names}
 
     def __len__(self) -> int:
