@@ -47,7 +47,7 @@ def _unscored_harms(study: Study) -> Rows:
     """The harms in readings that enter no measure, such as one in which another criterion was not rated."""
     rows = study.attempted
     if len(rows) > len(study.rows):
-        rows = rows.take(~np.isin(rows.index, study.rows.index))
+        rows = rows.take(~np.isnan(rows["verdict"]) & ~np.isin(rows.index, study.rows.index))
         harmful = study.method.harmful(rows)
         if harmful is not None:
             return rows.take(harmful)
