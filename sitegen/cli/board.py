@@ -164,7 +164,7 @@ class BoardInText:
             yield f"Harmful, by most raters, at the risk level {gravest[0]['level']!r}: {'; '.join(counts)}."
 
     def _requirements(self) -> Iterator[str]:
-        rows = self._rows("requirements")
+        rows = self._rows("requirements") if self.config.requirements else []
         for name in dict.fromkeys(row["requirement"] for row in rows):
             outcomes = []
             for result, words in RESULTS.items():

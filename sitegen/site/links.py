@@ -15,6 +15,7 @@ Files = Mapping[str, bytes | Path]
 # From each target, "address" or "address#fragment", to the first page that links to it.
 Links = dict[str, str]
 ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+ID = re.compile(rb' id="([^"]*)"')
 LINKING = ("href", "src", "xlink:href")
 
 
@@ -75,6 +76,12 @@ def unresolved(links: Links, files: Files) -> Links:
     def anchors(address: str) -> set[str]:
         return {"top", *_values(files[address], "[id], a[name]", ("id", "name"))}
 
+    @cache
+    def plain_ids(address: str) -> set[bytes]:
+        """Most ids stand just as they are linked to, which spares parsing hundreds of evidence pages."""
+        page = files[address]
+        return set(ID.findall(page)) if isinstance(page, bytes) else set()
+
     def resolves(target: str) -> bool:
         if target in files:
             return True
@@ -85,9 +92,7 @@ def unresolved(links: Links, files: Files) -> Links:
             return False
         if not fragment or not address.endswith(".html"):
             return True
-        # Most ids stand just as they are linked to, which spares parsing hundreds of evidence pages.
-        page = files[address]
-        return (isinstance(page, bytes) and f' id="{fragment}"'.encode() in page) or fragment in anchors(address)
+        return fragment.encode() in plain_ids(address) or fragment in anchors(address)
 
     return {target: page for target, page in links.items() if not resolves(target)}
 

@@ -74,6 +74,9 @@ def _root(config: MkDocsConfig) -> Path:
 
 
 def _direction(language: str) -> str:
+    # Loading a locale would take a tenth of a build in which only a page has changed.
+    if language == "en":
+        return "ltr"
     try:
         return Locale.parse(language.replace("-", "_")).text_direction
     except (UnknownLocaleError, ValueError):

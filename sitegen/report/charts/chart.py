@@ -1,6 +1,7 @@
 """A chart is also its own table, so each has a text equivalent and nothing shows twice."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from sitegen.report.charts.geometry import Axis, Dots, Mark, Plot
 from sitegen.report.notes import Flag, Scope
@@ -77,7 +78,7 @@ class Chart:
     def stem(self) -> str:
         return f"{self.prefix}--{self.name}" if self.prefix else self.name
 
-    @property
+    @cached_property
     def ranked(self) -> bool:
         return any(line.rank for line in self.lines)
 
@@ -86,7 +87,7 @@ class Chart:
         """How many columns the table has."""
         return self.ranked + 1 + bool(self.axis) + len(self.headers)
 
-    @property
+    @cached_property
     def layout(self) -> str:
         cells = [cell for line in self.lines for cell in line.cells]
         if self.axis:

@@ -1,7 +1,7 @@
 """What was tested, what a reader can and cannot say of it, and its limitations."""
 
 from sitegen.report import names
-from sitegen.report.board import Board
+from sitegen.report.board import Board, once_per_board
 from sitegen.report.findings import dissent, harm, ranking, standard
 from sitegen.report.numbers import number
 from sitegen.report.text import Text, Words, joined
@@ -58,6 +58,7 @@ def can_say(board: Board) -> list[Text]:
     return [*sayable, _("What a model scored on this version of the test, with its date and any interval.")]
 
 
+@once_per_board
 def cannot_say(board: Board) -> list[Text]:
     config = board.config
     cautions = board["cautions"]

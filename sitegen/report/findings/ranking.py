@@ -36,6 +36,7 @@ def verdict(board: Board, row: Row) -> Finding:
     return Finding(row["state"], [row["model"], row["other"]], pattern.replace("{model}", board.name(row["model"])))
 
 
+@once_per_board
 def rivals(board: Board, model: str, level: str = "") -> dict[str, list[str]]:
     """The other ranked models, by how this one stands against each."""
     groups: dict[str, list[str]] = {name: [] for name in STATES}
