@@ -209,9 +209,10 @@ def _with_the_same_count(board: Board, row: Row) -> list[str]:
 def of_every_model(board: Board) -> Text:
     """So that naming the worst does not clear the rest."""
     models = worst_first(board)
-    if len(models) < 2 or not 0 < share(board.harms(models[-1])) < share(board.harms(models[0])):
+    rows = [board.harms(model) for model in models]
+    if not rows or not rows[-1]["by_any"] or share(rows[-1]) == share(rows[0]):
         return Text()
-    least = count(board, board.harms(models[-1]))
+    least = count(board, rows[-1])
     sentence = _(
         "It happened with every model: even with {model}, in {count}.", model=board.name(models[-1]), count=least
     )
