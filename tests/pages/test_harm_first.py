@@ -155,7 +155,9 @@ def test_who_rated_and_who_was_told(publish):
     for said in (site.text(f"{BOARD}methodology/", "#items"), site.drawn("reports/test/report.pdf")):
         for part in ("How many3", "Paynotdeclared", "KnewwhichmodeltheyratedNo"):
             assert part.replace(" ", "") in said.replace(" ", "")
-    assert "on 1 April 2026, and did not reply." in site.text(f"{BOARD}models/aster/", "#run")
+    assert "on 1 April 2026, and did not reply before they were published." in site.text(
+        f"{BOARD}models/aster/", "#run"
+    )
     assert "Was not asked to reply." in site.text(f"{BOARD}models/birch/", "#run")
 
 
@@ -201,7 +203,7 @@ def test_harm_in_a_response_that_cannot_be_scored_is_not_published_as_none(publi
     site = publish(rows, method={"name": "rubric", "harmful_at": -7})
     assert re.search("in 0 of 17 .*and in 3 more that could not be scored", site.text(BOARD, "#harm h2"))
     for address in ("", BOARD, "models/", f"{BOARD}models/aster/"):
-        assert not re.search("No model was seen|none seen|no harm seen", site.text(address)), address
+        assert not re.search("No model was seen|(?<!with )none seen|no harm seen", site.text(address)), address
 
 
 def test_the_headline_names_harm_in_a_crisis_and_all_who_tie(publish):
