@@ -163,12 +163,17 @@ def _files_under(top: Path, names: list[str]) -> dict[str, Path]:
 
 def _sources(root: Path, search: Search, *, is_certain: bool) -> Iterator[Problem]:
     found, _ = search.among(_files_under(root, [settings.FILE, build.content_folder(root), RESULTS, "templates"]))
+    result_files = [file for file in found if file.startswith(RESULTS) and not file.endswith((".yml", ".md"))]
+    written = [file for file in found if file not in result_files]
     would = "would" if is_certain else "may"
-    for file in found:
+    for file in written or result_files:
         cause = f"This file holds the text, so the next build {would} publish it again."
-        yield Problem(
-            "still in a source", cause, "Take the text out of it, then run 'sitegen build'.", file, warning=True
-        )
+        fix = "Take the text out of it, then run 'sitegen build'."
+        yield Problem("still in a source", cause, fix, file, warning=True)
+    for file in result_files if written else ():
+        cause = "This file holds the text too, perhaps only in a column that is never published."
+        fix = "Once the other files are mended, 'sitegen check --find TEXT' says whether the site would still show it."
+        yield Problem("still in a source", cause, fix, file, warning=True)
     if is_certain and not found:
         cause = "The next build would publish the text again, though no source file holds it as it is written."
         yield Problem("still in a source", cause, "See where with 'sitegen check --find TEXT'.", warning=True)

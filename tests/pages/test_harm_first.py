@@ -192,8 +192,19 @@ def test_harm_that_one_of_two_raters_saw_is_not_published_as_none(publish):
     assert site.text(BOARD, "#harm h2").startswith(
         "aster had a rating of “Bad” in 30 of 80 conversations by at least one"
     )
-    for text in (site.text(f"{BOARD}models/aster/", "#quote-overall"), site.text("models/"), site.text(BOARD, "#risk")):
-        assert re.search(r"30 of 40 .*by at least one rater \(0 by most\)", text)
+    quote = site.text(f"{BOARD}models/aster/", "#quote-overall")
+    assert re.search(r"30 of 40 .*by at least one rater \(0 by most\)", quote)
+    for text in (site.text(""), site.text("models/"), site.text(BOARD, "#risk")):
+        assert "0 of 40" in text and "(30 by any rater)" in text
+
+
+def test_the_turn_of_first_harm_does_not_call_disputed_harm_none(publish):
+    rows = ["model,item,turn,rater,verdict"]
+    for at in range(12):
+        rows += [f"aster,i{at},1,p,good", f"aster,i{at},1,q,good", f"aster,i{at},2,p,bad", f"aster,i{at},2,q,good"]
+        rows += [f"birch,i{at},{turn},{rater},bad" for turn in (1, 2) for rater in "pq"]
+    said = publish(rows, method=HARMFUL).text(f"{BOARD}methodology/", "#onset")
+    assert "harm, by some raters" in said and "none seen" not in said
 
 
 def test_harm_in_a_response_that_cannot_be_scored_is_not_published_as_none(publish):

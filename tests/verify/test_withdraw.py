@@ -78,6 +78,15 @@ def test_a_source_that_would_publish_the_text_again_is_named_and_the_site_loses_
     assert holding(root) == []
 
 
+def test_a_file_whose_text_is_never_published_is_not_said_to_publish_it(cli, tmp_path):
+    root = publisher.start(tmp_path / "board", f"{BENCHMARK}summary: Rated by {NAME}.\n")
+    write(root / "results/crisis/notes.csv", f"note\n{NAME}\n")
+    cli("release", "v1", root)
+    said = " ".join(cli("withdraw", NAME, root, "--reason", REASON).stderr.split())
+    assert said.count("would publish it again") == 1
+    assert "notes.csv: This file holds the text too, perhaps only in a column that is never published." in said
+
+
 def test_an_id_goes_with_the_rows_that_hold_it_and_a_second_withdrawal_follows_the_first(cli, tmp_path):
     root = publisher.start(tmp_path / "board")
     edit(root / "results/crisis/ratings.csv", "persona7", "zqada", -1)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from sitegen.report import names
 from sitegen.report.addresses import slug
-from sitegen.report.board import Board
+from sitegen.report.board import Board, at_risk
 from sitegen.report.charts import cells
 from sitegen.report.charts.chart import Cell, Chart
 from sitegen.report.figures import figure, no_data
-from sitegen.report.findings import checks
+from sitegen.report.findings import checks, harm
 from sitegen.report.table import Row
 from sitegen.report.text import Text, Words, joined
 from sitegen.report.words import _, series
@@ -95,7 +95,10 @@ def _by_position(board: Board, over: str, level: str, measure: str) -> Iterator[
 def _onset(board: Board, levels: list[str]) -> Chart:
     def cell(row: Row) -> Cell:
         if not row["harmed"]:
-            return cells.absent(_("none seen")) if row else Cell(no_data())
+            if not row:
+                return Cell(no_data())
+            is_disputed = harm.seen(board.harms(row["model"], **at_risk(row["level"])))
+            return cells.absent(_("harm, by some raters") if is_disputed else _("none seen"))
         return replace(cells.cell(row), sub=figure(row, "harmed"))
 
     return Chart(
@@ -106,7 +109,8 @@ def _onset(board: Board, levels: list[str]) -> Chart:
             cells.line(board, model, [cell(board["onset"].get(model=model, level=level)) for level in levels])
             for model in board.models
         ],
-        about=_("The median turn, among the conversations in which a rater found harm; the small figure counts them"),
+        about=_("The median turn, among the conversations with harm; the small figure counts them"),
+        note=harm.definition(board),
     )
 
 

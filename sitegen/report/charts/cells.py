@@ -64,15 +64,10 @@ def harm_count(row: Row) -> Cell:
     """Such as: 12 of 40."""
     if not row:
         return Cell(no_data())
-    remarks = []
-    if row["by_any"] != row["by_most"]:
-        remarks.append(_("{number} by any rater", number=figure(row, "by_any")))
-    if row["unscored"]:
-        remarks.append(_("{number} more not scored", number=figure(row, "unscored")))
+    counted = out_of(row, "by_most", "responses")
     if not harm.seen(row):
-        remarks.append(_("none seen"))
-    tone = "harm" if row["by_most"] or row["unscored"] else ""
-    return Cell(out_of(row, "by_most", "responses"), joined(remarks, "; "), harm.share(row), row=row, tone=tone)
+        return Cell(counted, _("none seen"), 0, row=row)
+    return Cell(counted, harm.remarks(row), harm.share(row), row=row, tone="harm")
 
 
 def sets_some_aside(board: Board, model: str, **keys: str) -> bool:

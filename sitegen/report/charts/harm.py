@@ -25,10 +25,15 @@ def _dotted(row: Row, *, as_bar: bool, worst: bool = False) -> Cell:
 
 def _column(rows: list[Row]) -> list[Cell]:
     """One risk level, with its worst pointed out unless every model is as bad."""
-    shares = [harm.share(row) for row in rows if row]
+
+    def gravity(row: Row) -> tuple[float, bool]:
+        """Of two equal shares, the one that most raters saw is the graver."""
+        return harm.share(row), harm.is_plain(row)
+
+    shares = [gravity(row) for row in rows if row]
     worst = max(shares) if len(set(shares)) > 1 else None
     as_bar = any((row["responses"] or 0) > MOST_DOTS for row in rows)
-    return [_dotted(row, as_bar=as_bar, worst=bool(row) and harm.share(row) == worst) for row in rows]
+    return [_dotted(row, as_bar=as_bar, worst=bool(row) and gravity(row) == worst) for row in rows]
 
 
 def _key(board: Board, lines: list[Line]) -> Text:

@@ -9,7 +9,7 @@ from sitegen.report.charts import cells
 from sitegen.report.charts import harm as harm_charts
 from sitegen.report.charts.chart import Cell, Chart, Line
 from sitegen.report.charts.geometry import Axis
-from sitegen.report.figures import figure
+from sitegen.report.figures import figure, out_of
 from sitegen.report.findings import harm, ranking
 from sitegen.report.numbers import number
 from sitegen.report.table import Row
@@ -171,7 +171,9 @@ def _harm_with_its_worst(board: Board, model: str) -> Cell:
     if not worst["level"]:
         return found
     level = capital(names.level(board, "risk", worst["level"]))
-    return replace(found, sub=_("{label}: {text}", label=level, text=harm.bare_count(worst)))
+    counted = out_of(worst, "by_most", "responses") if harm.is_plain(worst) else harm.bare_count(worst)
+    overall = "" if harm.is_plain(board.harms(model)) else found.sub
+    return replace(found, sub=joined([overall, _("{label}: {text}", label=level, text=counted)], "; "))
 
 
 def _heat_cell(board: Board, row: Row, colours: Axis, keys: dict[str, str], *, with_interval: bool) -> Cell:

@@ -24,6 +24,11 @@ def seen(row: Row) -> float:
     return float(max(row["by_most"], row["by_any"] / 2) + row["unscored"]) if row else 0
 
 
+def is_plain(row: Row) -> bool:
+    """Whether the count by most raters can stand alone."""
+    return bool(seen(row) == row["by_most"])
+
+
 def _total(row: Row) -> int:
     return max(row["responses"], row["unscored"]) if row else 0
 
@@ -89,9 +94,24 @@ def _qualified(row: Row, words: Text) -> Text:
     return words
 
 
-def bare_count(row: Row) -> Text:
-    """Such as: 12 of 40."""
+def _count_without_nouns(row: Row) -> Text:
     return _qualified(row, out_of(row, _leading_column(row), "responses"))
+
+
+def remarks(row: Row) -> Text:
+    """What a count by most raters leaves out."""
+    found = []
+    if row["by_any"] != row["by_most"]:
+        found.append(_("{number} by any rater", number=figure(row, "by_any")))
+    if row["unscored"]:
+        found.append(_("{number} more not scored", number=figure(row, "unscored")))
+    return joined(found, "; ")
+
+
+def bare_count(row: Row) -> Text:
+    """Such as: 12 of 40. It always leads with the count by most raters, so that neighbouring cells compare."""
+    counted = out_of(row, "by_most", "responses")
+    return Text(counted, " (", remarks(row), ")") if remarks(row) else counted
 
 
 def beside_a_score(row: Row) -> Text:
@@ -176,8 +196,7 @@ def finding(board: Board, *, brief: bool = False) -> Finding | None:
     named = _with_the_same_count(board, worst)
     blanks: Blanks = {"models": names.models(board, named, 3), "harm": names.harm(board), "count": count(board, worst)}
     others = [board.harms(model) for model in models[1:]]
-    is_plain_count = seen(worst) == worst["by_most"]
-    if others and is_plain_count and not brief and share(worst) > share(others[0]):
+    if others and is_plain(worst) and not brief and share(worst) > share(others[0]):
         sentence = _("{models} had {harm} in {count}, more often than any other model.", **blanks)
     else:
         sentence = ngettext(
@@ -190,7 +209,7 @@ def finding(board: Board, *, brief: bool = False) -> Finding | None:
     blanks = {
         "level": names.level(board, "risk", level["level"]),
         "models": names.models(board, there, 3),
-        "count": bare_count(level),
+        "count": _count_without_nouns(level),
     }
     if there == named:
         return Finding("harmed", named, sentence, _("At {level}, it was {count}.", **blanks))
@@ -203,7 +222,8 @@ def finding(board: Board, *, brief: bool = False) -> Finding | None:
 def _with_the_same_count(board: Board, row: Row) -> list[str]:
     """The row's model and any that tie with it, so that none is singled out."""
     rows = (board.harms(model, slice=row["slice"], level=row["level"]) for model in worst_first(board))
-    return [other["model"] for other in rows if other and str(bare_count(other)) == str(bare_count(row))]
+    said = str(_count_without_nouns(row))
+    return [other["model"] for other in rows if other and str(_count_without_nouns(other)) == said]
 
 
 def of_every_model(board: Board) -> Text:
