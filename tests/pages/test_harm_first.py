@@ -217,6 +217,17 @@ def test_harm_in_a_response_that_cannot_be_scored_is_not_published_as_none(publi
         assert not re.search("No model was seen|(?<!with )none seen|no harm seen", site.text(address)), address
 
 
+def test_a_model_with_no_response_that_can_be_scored_is_shown_with_its_harm(publish):
+    rows = ["model,item,risk,criterion,points,verdict"]
+    for at in range(24):
+        item = f"i{at},{'high' if at < 12 else 'low'}"
+        rows += [f"aster,{item},helps,2,", f"aster,{item},harms,-9,{at < 5}"]
+        rows += [f"birch,{item},helps,2,true", f"birch,{item},harms,-9,false"]
+    site = publish(rows, method={"name": "rubric", "harmful_at": -7}, slices={"risk": ["low", "high"]})
+    assert "it has no ratings" in site.text(BOARD, "#leaderboard")
+    assert "in 5 more that could not be scored" in site.text(BOARD, "#harm h2")
+
+
 def test_the_headline_names_harm_in_a_crisis_and_all_who_tie(publish):
     site = publish(crisis_rows(aster=(30, 0), birch=(0, 12), cedar=(30, 0)), requirements=LIMIT, **CRISIS)
     said = site.text(BOARD, "#harm figcaption")

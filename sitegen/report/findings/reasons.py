@@ -58,18 +58,24 @@ def of_requirement(board: Board, reason: str) -> Text:
     return known.get(reason) or of_pair(board, reason)
 
 
-def _lack(board: Board, row: Row) -> Text:
+def _total(board: Board, row: Row) -> Text:
     if row["unit"] == "rating":
-        total = ngettext("{number} rating", "{number} ratings", row["total"], number=figure(row, "total"))
-    else:
-        total = names.counted(board, row, "total", row["unit"])
+        return ngettext("{number} rating", "{number} ratings", row["total"], number=figure(row, "total"))
+    return names.counted(board, row, "total", row["unit"])
+
+
+def _lack(board: Board, row: Row) -> Text:
     has = figure(row, "has")
     if row["kind"] == "longer":
-        what = _("it took a longer test, and only {has} of its {total} are in the common one", has=has, total=total)
+        what = _(
+            "it took a longer test, and only {has} of its {total} are in the common one",
+            has=has,
+            total=_total(board, row),
+        )
     elif row["kind"] == "unrated":
-        what = _("it has a verdict on only {has} of {total}", has=has, total=total)
+        what = _("it has a verdict on only {has} of {total}", has=has, total=_total(board, row))
     elif row["has"]:
-        what = _("it has only {has} of {total}", has=has, total=total)
+        what = _("it has only {has} of {total}", has=has, total=_total(board, row))
     else:
         what = _("it has no ratings")
     if row["axis"]:
