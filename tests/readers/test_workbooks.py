@@ -279,3 +279,11 @@ def test_a_column_with_no_header_is_said_to_be_left_out(inbox, cli):
 def test_two_sheets_of_one_person_are_asked_about(inbox, cli):
     inbox.write({"a.xlsx": study(**{"Rater 1 March": ADA, "Rater 1 June": BO})})
     assert "What does the name of each sheet tell?" in cli("add", "inbox/a.xlsx").stderr
+
+
+def test_a_later_raters_name_may_hold_the_word_that_marked_a_spare_sheet(inbox, cli):
+    inbox.write({"study.xlsx": study(**{"Dr Ada": sheet({"Aster": 1}), "Dr Ada old": sheet({"Aster": 4})})})
+    cli("add", "inbox/study.xlsx", "--yes")
+    inbox.write({"study.xlsx": study(**{"Dr Ada": sheet({"Aster": 1}), "Dr Goldberg": sheet({"Aster": 3})})})
+    cli("add", "inbox/study.xlsx", "--wave-of", "study", "--date", "2026-06", "--yes")
+    assert harm_rates("results/study-2026-06") == {"Aster": 50}

@@ -121,3 +121,22 @@ def test_it_touches_neither_the_site_nor_the_record_nor_a_strangers_file(cli, tm
     assert (tmp_path / "mine.zip").read_bytes() == b"mine"
     assert "published" in cli("notice", "aster", root, "--out", root / "content/a.zip", status=1).output
     assert "Did you mean 'aster'" in cli("notice", "astor", root, "--out", tmp_path / "b.zip", status=1).output
+
+
+def test_a_rivals_family_and_maker_are_masked_in_the_publishers_own_words(cli, tmp_path):
+    root = publication(tmp_path / "board")
+    models = {"aster": {"name": "Aster"}, "zzrival-id": {"name": f"{RIVAL} 5", "developer": "Zzmaker"}}
+    dump(root / "results/models.yml", models)
+    requirement = {"measure": "harm_rate", "at_most": 5, "why": f"Set to match {RIVAL}, by Zzmaker."}
+    write(root, "crisis", HEADER, rows(7), method=METHOD, draft=True, requirements={"crisis": requirement})
+    said = everything(pack(cli, root))
+    assert squeezed("set to match") in said and "rival" not in said and "zzmaker" not in said
+
+
+def test_a_benchmark_with_no_codes_still_says_where_the_harm_was(cli, tmp_path):
+    root = publication(tmp_path / "board")
+    ratings = [("aster", f"c{item}", 1 if item in (3, 7) else 5) for item in range(12)]
+    write(root, "crisis", "model,item,verdict", ratings, method={"name": "scale", "range": [1, 5], "harmful_at": 1})
+    files = pack(cli, root)
+    assert squeezed("the gravest first: c3 and c7.") in squeezed(letter(files))
+    assert "crisis/failing-responses.csv" not in files
