@@ -25,6 +25,7 @@ from sitegen.drafting import (
     survey,
     writing,
 )
+from sitegen.drafting.mapped_batch import MappedBatch
 from sitegen.drafting.patterns import GENERIC
 from sitegen.drafting.proposal import Proposal
 from sitegen.drafting.questions import Interview, as_suggested, open_values
@@ -159,7 +160,7 @@ def add(paths: list[Path], results: Path, id: str | None, interview: Interview, 
     return Added(folder, lines, [question.question for question in questions] + models.questions)
 
 
-def _method_of(part: mapping.MappedBatch, given: str | None) -> Any:
+def _method_of(part: MappedBatch, given: str | None) -> Any:
     found = method.known([part])
     if given == "scale" and not (isinstance(found, dict) and found["name"] == "scale"):
         ratings = suggestions.as_numbers(part.values("verdict"))

@@ -14,7 +14,7 @@ from sitegen.config.models import Models
 from sitegen.drafting import fitting, gather, proposal, readback, registry, staging
 from sitegen.drafting.draft import Added, validated
 from sitegen.drafting.editing import Edited
-from sitegen.drafting.fitting import ExistingBenchmark, Fit
+from sitegen.drafting.fitting import ExistingBenchmark, ReadingPlan
 from sitegen.drafting.questions import Interview, as_suggested, open_values
 from sitegen.errors import InputError, Problem, Problems, listed
 from sitegen.readers import input_files, paths, text_free
@@ -38,7 +38,7 @@ def _open(folder: Path, known: Models) -> ExistingBenchmark:
     return ExistingBenchmark(folder, shown, text, config, known, loaded.frame, loaded.people)
 
 
-def _changes(board: ExistingBenchmark, plan: Fit, known: Models) -> list[tuple[tuple[str, ...], Any]]:
+def _changes(board: ExistingBenchmark, plan: ReadingPlan, known: Models) -> list[tuple[tuple[str, ...], Any]]:
     """What the new files say about their run, where it is not what the benchmark says of all."""
     changes: list[tuple[tuple[str, ...], Any]] = []
     added = set(map(known.resolve, plan.models))
@@ -66,7 +66,7 @@ def _suggested(changes: list[tuple[tuple[str, ...], Any]]) -> list[tuple[tuple[s
     return [(path, as_suggested(value)) for path, value in changes]
 
 
-def _require_own_results(old: pd.DataFrame, new: pd.DataFrame, plan: Fit, added: list[str], shown: str) -> None:
+def _require_own_results(old: pd.DataFrame, new: pd.DataFrame, plan: ReadingPlan, added: list[str], shown: str) -> None:
     """New files bring rows of their own models, and the publisher says what those are for."""
     by_hand = "If you mean this, copy the files in and list them under 'sources' yourself."
     if len(set(new["model"])) > len(set(old["model"]).union(added)):
@@ -83,7 +83,7 @@ def _require_own_results(old: pd.DataFrame, new: pd.DataFrame, plan: Fit, added:
             raise InputError(Problem("does not fit", cause, f"Give it as the board's own files do. {by_hand}", shown))
 
 
-def _require_new_files(plan: Fit, board: ExistingBenchmark) -> None:
+def _require_new_files(plan: ReadingPlan, board: ExistingBenchmark) -> None:
     held = {paths.sha256(path): path for path in input_files.of(board.folder, board.config)}
     for file in (file for batch in plan.survey.batches for file in batch.files):
         same = held.get(paths.sha256(file.path))

@@ -13,9 +13,10 @@ import pandas as pd
 from sitegen.config.benchmark import FILE, Benchmark
 from sitegen.config.fields import one_or_many
 from sitegen.config.models import Models
-from sitegen.drafting import draft, gather, mapping, patterns, proposal, readback, staging, suggestions, survey
+from sitegen.drafting import draft, gather, patterns, proposal, readback, staging, suggestions, survey
 from sitegen.drafting.editing import Edited
 from sitegen.drafting.gather import Gathered
+from sitegen.drafting.mapped_batch import MappedBatch
 from sitegen.drafting.questions import Answer, Interview, as_suggested, open_values
 from sitegen.drafting.survey import Batch, Survey
 from sitegen.errors import InputError, Problem, Problems, listed
@@ -63,7 +64,7 @@ class ExistingBenchmark:
 
 
 @dataclass
-class Fit:
+class ReadingPlan:
     """Where the new files go, and the sources that read them. `caught` says that the benchmark already has these."""
 
     survey: Survey
@@ -89,7 +90,9 @@ def _place(file: Gathered, pattern: str) -> str | None:
     return name if paths.match_path(segments, name) is not None else None
 
 
-def _caught(named: list[Path], board: ExistingBenchmark, interview: Interview, *, same_folder: bool) -> Iterator[Fit]:
+def _caught(
+    named: list[Path], board: ExistingBenchmark, interview: Interview, *, same_folder: bool
+) -> Iterator[ReadingPlan]:
     """The benchmark's own patterns, if they match the new files. One that sets a model or a rater is of that alone."""
     left_out: list[str] = []
     files = gather.gather(named, left_out)
@@ -116,7 +119,7 @@ def _caught(named: list[Path], board: ExistingBenchmark, interview: Interview, *
     spare = {name for batch in found.batches for name in as_suggested(batch.options.get("skip_sheets", []))}
     by_pattern = [source for source in sources if re.search(r"[*{]", source.get("sheet") or "")]
     if all(spare <= set(one_or_many(source.get("skip_sheets") or [])) for source in by_pattern):
-        yield Fit(found, sources, caught=True)
+        yield ReadingPlan(found, sources, caught=True)
 
 
 def _retargeted(
@@ -165,7 +168,9 @@ def _file_roles(old: Source, model: str | None) -> list[str]:
     return ["", "rater"] if "rater" in constants else [""]
 
 
-def _like_the_old(found: Survey, board: ExistingBenchmark, model: str | None, *, own_lookup: bool) -> Iterator[Fit]:
+def _like_the_old(
+    found: Survey, board: ExistingBenchmark, model: str | None, *, own_lookup: bool
+) -> Iterator[ReadingPlan]:
     """The options of the sources of one of the benchmark's files: as they are, and then for any sheets."""
     by_path: dict[str, list[Source]] = {}
     for source in board.sources:
@@ -186,10 +191,10 @@ def _like_the_old(found: Survey, board: ExistingBenchmark, model: str | None, *,
             ]
             if sources not in tried:
                 tried.append(sources)
-                yield Fit(found, sources)
+                yield ReadingPlan(found, sources)
 
 
-def _afresh(found: Survey, board: ExistingBenchmark, model: str | None, interview: Interview) -> Fit:
+def _afresh(found: Survey, board: ExistingBenchmark, model: str | None, interview: Interview) -> ReadingPlan:
     new = proposal.of(found, board.known, interview, model)
     sources = new.sources
     for source in sources:
@@ -199,10 +204,10 @@ def _afresh(found: Survey, board: ExistingBenchmark, model: str | None, intervie
                 columns.pop("risk", None)
         if "join" in source and not joined:
             del source["join"]
-    return Fit(found, sources, drafted_afresh=True, judges=new.judges)
+    return ReadingPlan(found, sources, drafted_afresh=True, judges=new.judges)
 
 
-def _unread(plan: Fit, config: Benchmark, loaded: Loaded) -> str:
+def _unread(plan: ReadingPlan, config: Benchmark, loaded: Loaded) -> str:
     """What the plan would drop in silence, or read by mistake."""
     sheets = {
         (sheet.file.name, sheet.name) for batch in plan.survey.batches for sheet in batch.sheets if len(sheet.table)
@@ -230,7 +235,7 @@ def _unread(plan: Fit, config: Benchmark, loaded: Loaded) -> str:
     return ""
 
 
-def _try(plan: Fit, board: ExistingBenchmark, scratch: Path, *, check: bool = True) -> Loaded:
+def _try(plan: ReadingPlan, board: ExistingBenchmark, scratch: Path, *, check: bool = True) -> Loaded:
     """Reads the new files alone. Raises InputError if they do not fit."""
     unanswered = [value.question for value in open_values(plan.sources) if value.suggestion is None]
     if unanswered:
@@ -269,7 +274,7 @@ def _share(board: ExistingBenchmark, loaded: Loaded, key: list[str]) -> bool:
 
 
 def _as_another_rater(
-    plan: Fit, board: ExistingBenchmark, loaded: Loaded, scratch: Path, interview: Interview
+    plan: ReadingPlan, board: ExistingBenchmark, loaded: Loaded, scratch: Path, interview: Interview
 ) -> Loaded:
     if (loaded.frame["rater"] == "").all():
         names = [file.name for file in plan.survey.files]
@@ -289,7 +294,7 @@ def _as_another_rater(
     return loaded
 
 
-def _ask_if_all_count(plan: Fit, interview: Interview) -> None:
+def _ask_if_all_count(plan: ReadingPlan, interview: Interview) -> None:
     """Where the earlier wave had second opinions or an audit, some of the new files may be those."""
     answer = interview.confirm(
         "The earlier wave also has files that are not scored. Are all of these for the score?", True
@@ -301,8 +306,8 @@ def _ask_if_all_count(plan: Fit, interview: Interview) -> None:
         plan.sources = [source | {"use": answer.written("score")} for source in plan.sources]
 
 
-def _new_judges(plan: Fit, board: ExistingBenchmark, loaded: Loaded, interview: Interview) -> Answer[list[str]]:
-    parts = [mapping.MappedBatch(batch, known=dict(batch.implied)) for batch in plan.survey.batches]
+def _new_judges(plan: ReadingPlan, board: ExistingBenchmark, loaded: Loaded, interview: Interview) -> Answer[list[str]]:
+    parts = [MappedBatch(batch, known=dict(batch.implied)) for batch in plan.survey.batches]
     if plan.survey.batches[0].format.free_form:
         familiar = set(map(str.casefold, board.people))
         people = [name for name in loaded.people if name.casefold() not in familiar]
@@ -354,12 +359,12 @@ def plan(
     interview: Interview,
     *,
     same_folder: bool,
-) -> Fit:
+) -> ReadingPlan:
     """Tries the least change first: the benchmark's own patterns, then its own options, then a fresh draft."""
     folders = (f"added-{number}/" for number in count(1))
     prefix = next(name for name in folders if not (board.folder / name).exists()) if same_folder else ""
 
-    def candidates() -> Iterator[Fit]:
+    def candidates() -> Iterator[ReadingPlan]:
         if not model:
             yield from _caught(named, board, interview, same_folder=same_folder)
         found = draft.surveyed(named, interview, prefix)

@@ -1,117 +1,24 @@
-"""Works out, or asks, what the columns, sheets and file names of one batch mean."""
+"""Works out, or asks, what the columns of one batch mean."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
 
 from sitegen.config.models import likeness_of
 from sitegen.config.yamlfile import UNKNOWN
 from sitegen.drafting import patterns, registry, suggestions
-from sitegen.drafting.patterns import Segment
+from sitegen.drafting.mapped_batch import MEANINGS, MappedBatch, choices_of
 from sitegen.drafting.questions import NONE, Answer, Interview
-from sitegen.drafting.suggestions import JUDGES, PEOPLE, RUNS, Fields, all_have, examples, filled
+from sitegen.drafting.suggestions import examples, filled
 from sitegen.drafting.survey import Batch, Survey
 from sitegen.errors import listed
-from sitegen.readers import paths, verdicts
+from sitegen.readers import verdicts
 from sitegen.readers.cells import among, fold
-from sitegen.readers.column import Column, groups
-from sitegen.readers.judgments import KEY
 from sitegen.readers.mapping import names
 from sitegen.readers.table import ROW
 
 # Beside each of our columns, the other names that can mean nothing else.
 OWN_NAMES = {ours: [ours] for ours in suggestions.SYNONYMS} | {"model": ["model", "model name", "chatbot"]}
-MEANINGS = {
-    "model": "the model that was tested",
-    "item": "the conversation or task that was rated",
-    "rater": "who gave the rating",
-    "cluster": "the persona or patient that several conversations may share",
-    "risk": "the conversation's risk level, which is published",
-    "turn": "the turn within a conversation",
-    "run": "the repeat of the same test",
-    "session": "the session within a series of conversations",
-    "axis": "the quality that was rated",
-    "criterion": "the line of the rubric",
-    "points": "the points that a line of the rubric is worth",
-    "baseline": "the value before the conversation",
-    "simulator": "the AI model that played the user",
-}
-MORE_ROWS = "nothing"
 # What programs write. A person's ratings come as a spreadsheet.
 WRITTEN = (".json", ".jsonl", ".ndjson", ".parquet", ".eval", ".gz")
-
-
-@dataclass(eq=False)
-class MappedBatch:
-    """One batch, as far as it is mapped."""
-
-    batch: Batch
-    # The source's options. A value that awaits an answer is an Open.
-    source: dict[str, Any] = field(default_factory=dict)
-    # Ours: theirs, and each of our columns' values for the batch's rows.
-    roles: dict[str, str] = field(default_factory=dict)
-    known: Fields = field(default_factory=dict)
-    # By our name, the values that headers give: the models, raters or axes that have a column each.
-    headers: dict[str, list[str]] = field(default_factory=dict)
-    # The cells of each column of ratings, by what the file calls it.
-    ratings: Fields = field(default_factory=dict)
-    # The ratings of a harness's axes that do not count, which are on the same scale as those that do.
-    uncounted: list[str] = field(default_factory=list)
-    segments: list[Segment] = field(default_factory=list)
-    path_answer: Answer[str] = field(default_factory=lambda: Answer(""))
-    # The rows are finished scores, not judgments.
-    reported: bool = False
-
-    def values(self, ours: str) -> list[str]:
-        return self.headers.get(ours) or (filled(self.known[ours]) if ours in self.known else [])
-
-    def has(self, ours: str) -> bool:
-        return ours in self.known or ours in self.headers
-
-    @property
-    def free(self) -> Fields:
-        """The fields that have no use yet."""
-        taken = {*self.roles.values(), *self.ratings}
-        # A Label Studio task's data stands under both names.
-        return {
-            name: column
-            for name, column in self.batch.fields.items()
-            if name not in taken
-            and filled(column)
-            and name.removeprefix("data.") not in self.batch.fields.keys() - {name}
-        }
-
-    def option(self, key: str, name: str, value: Any) -> None:
-        self.source.setdefault(key, {})[name] = value
-
-    def assign(self, ours: str, answer: Answer[str]) -> None:
-        theirs = answer.value
-        if theirs in self.batch.fields:
-            self.roles[ours] = theirs
-            self.known[ours] = self.batch.fields[theirs]
-        elif theirs == ROW:
-            self.known[ours] = Column.of(str(row) for table in self.batch.tables for row in range(len(table)))
-        if theirs == NONE and theirs not in self.batch.fields:
-            # A column that has our name would be read all the same.
-            if among(self.batch.fields)(ours) and ours != "risk":
-                self.option("set", ours, answer.written(""))
-        elif answer.open_question or fold(theirs) != ours or ours in self.batch.implied:
-            self.option("columns", ours, answer.written(theirs))
-
-    def keep(self, ours: str, kept: list[str]) -> None:
-        """Goes on with only the rows that have one of these values."""
-        rows = self.known[ours].test(set(kept).__contains__)
-        self.batch = self.batch.only(rows)
-        self.known = {name: column.take(rows) for name, column in self.known.items()}
-        self.ratings = {name: column.take(rows) for name, column in self.ratings.items()}
-
-    def repeats(self, *extra: Column) -> int:
-        """How many rows judge what an earlier row did."""
-        key = [self.known[name] for name in KEY if name in self.known] + list(extra)
-        return len(key[0]) - len(groups(key)[1]) if key else 0
-
-
-def choices_of(fields: Fields) -> dict[str, str]:
-    return {name: examples(filled(column)) for name, column in fields.items()}
 
 
 def start(batch: Batch, survey: Survey) -> MappedBatch:
@@ -163,7 +70,7 @@ def _suggested_roles(part: MappedBatch, taken: set[str]) -> dict[str, str]:
     return found
 
 
-def _ask_role(part: MappedBatch, ours: str, suggested: str, interview: Interview) -> None:
+def ask_role(part: MappedBatch, ours: str, suggested: str, interview: Interview) -> None:
     by_row = "none does, so number the rows, which are in the same order for every model"
     other = {ROW: by_row} if ours == "item" else {NONE: ""}
     text = f"Which column names {MEANINGS[ours]}?"
@@ -201,7 +108,7 @@ def ask_roles(part: MappedBatch, taken: set[str], interview: Interview) -> None:
     for ours, theirs in suggested.items():
         # An earlier answer may have taken the column.
         instead = "" if ours == "item" else NONE
-        _ask_role(part, ours, theirs if theirs in part.free else instead, interview)
+        ask_role(part, ours, theirs if theirs in part.free else instead, interview)
 
 
 def ask_summary_rows(part: MappedBatch, interview: Interview) -> None:
@@ -215,103 +122,13 @@ def ask_summary_rows(part: MappedBatch, interview: Interview) -> None:
                 part.keep(ours, [value for value in part.known[ours].values if value not in found])
 
 
-def _ask_meaning(part: MappedBatch, subject: str, column: Column, suggested: str, interview: Interview) -> Answer[str]:
-    choices = {ours: MEANINGS[ours] for ours in ("model", "rater", "axis", "run") if not part.has(ours)}
-    choices[MORE_ROWS] = "they only hold further rows"
-    suggested = next(ours for ours in (suggested, "rater", "run", MORE_ROWS) if ours in choices)
-    text = f"What does the name of each {subject} tell?"
-    answer = interview.choose(text, choices, suggested, f"They are: {listed(column.values)}.")
-    if answer.value != MORE_ROWS:
-        part.known[answer.value] = column
-    return answer
-
-
-def _ask_rater_and_model(part: MappedBatch, sheets: Column, interview: Interview) -> bool:
-    """For sheets with names such as "Dr Okafor - Aster". Says whether they were taken to be so."""
-    grid = suggestions.grid(sheets.values)
-    if not grid:
-        return False
-    separator, first, second = grid
-    forms = {
-        "rater, then model": "{rater}" + separator + "{model}",
-        "model, then rater": "{model}" + separator + "{rater}",
-    }
-    if any(separator in name for name in first):
-        return False
-    suggested = ""
-    if all_have(first, PEOPLE) or any(map(registry.is_model_name, second)):
-        suggested = "rater, then model"
-    elif all_have(second, PEOPLE) or any(map(registry.is_model_name, first)):
-        suggested = "model, then rater"
-    text = "What does the name of each sheet tell?"
-    answer = interview.choose(
-        text, dict.fromkeys([*forms, "neither"], ""), suggested, f"They are: {listed(sheets.values)}."
-    )
-    if answer.value == "neither":
-        return False
-    form = forms.get(answer.value, forms["rater, then model"])
-    if not answer.value:
-        answer = replace(answer, open_question=f'{text} Answer like "{form}".')
-    part.source["sheet"] = answer.written(form)
-    for ours in ("rater", "model"):
-        part.known[ours] = Column.of(_captured(form, name, ours) for name in sheets.values).take(sheets.codes)
-    return True
-
-
-def _captured(pattern: str, name: str, ours: str) -> str:
-    return (paths.match(pattern, name) or {}).get(ours, "")
-
-
-def ask_sheets(part: MappedBatch, interview: Interview) -> None:
-    if "sheet" not in part.source:
-        return
-    column = part.batch.per_sheet([sheet.name for sheet in part.batch.sheets])
-    if not part.has("rater") and not part.has("model") and _ask_rater_and_model(part, column, interview):
-        return
-    # "Rater 1 March" and "Rater 1 June" are one person's.
-    people = {tuple(name.casefold().split()[:2]) for name in column.values}
-    if not part.has("rater") and all_have(column.values, PEOPLE) and len(people) == len(column.values):
-        part.known["rater"] = column
-        part.source["sheet"] = "{rater}"
-        return
-    overlap = part.repeats(column) < part.repeats()
-    if len(column.values) == 1 or (part.has("model") and part.has("rater") and not overlap):
-        return
-    suggested = "model"
-    if part.has("model") or (len(part.batch.files) > 1 and not any(map(registry.is_model_name, column.values))):
-        suggested = "axis" if part.has("rater") else "rater"
-    answer = _ask_meaning(part, "sheet", column, suggested, interview)
-    part.source["sheet"] = answer.written("*" if answer.value == MORE_ROWS else f"{{{answer.value}}}")
-
-
-def ask_paths(part: MappedBatch, interview: Interview) -> None:
-    files = [file.name for file in part.batch.files]
-    if len({name.count("/") for name in files}) > 1:
-        return
-    part.segments = patterns.segments(files)
-    for segment in part.segments:
-        by_file = dict(zip(files, segment.values, strict=True))
-        column = part.batch.per_sheet([by_file[sheet.file.name] for sheet in part.batch.sheets])
-        by_raters = all_have(segment.values, PEOPLE | JUDGES) or part.batch.format.raters == "people"
-        overlap = part.batch.format.free_form and part.repeats(column) < part.repeats()
-        if not segment.varies or (part.has("model") and not overlap and (part.has("rater") or not by_raters)):
-            continue
-        suggested = "model"
-        if part.has("model") or (by_raters and not part.has("rater")):
-            suggested = "run" if all_have(segment.values, RUNS) else "rater"
-        subject = "file" if segment is part.segments[-1] else "folder"
-        answer = _ask_meaning(part, subject, column, suggested, interview)
-        segment.role = "" if answer.value == MORE_ROWS else answer.value
-        part.path_answer = answer
-
-
 def ask_missing(part: MappedBatch, interview: Interview) -> None:
     """The model and the item where nothing has given them, and whatever tells apart the rows that repeat."""
     if not part.has("model"):
         text = "Which model was tested?"
         texts = [column for column in part.free.values() if not suggestions.is_numeric(column.values)]
         if any(len(column.values) <= len(column) / 4 for column in texts) and interview.is_conversation:
-            _ask_role(part, "model", NONE, interview)
+            ask_role(part, "model", NONE, interview)
         if not part.has("model"):
             file = part.batch.files[0].path
             stem = patterns.segments([file.name])[0].values[0]
@@ -323,7 +140,7 @@ def ask_missing(part: MappedBatch, interview: Interview) -> None:
     if part.reported or not part.batch.format.free_form:
         return
     if not part.has("item"):
-        _ask_role(part, "item", _suggested_item(part), interview)
+        ask_role(part, "item", _suggested_item(part), interview)
     if part.has("item") and part.repeats():
         _ask_about_repeats(part, interview)
 
@@ -344,7 +161,7 @@ def _ask_about_repeats(part: MappedBatch, interview: Interview) -> None:
     is_counter = suggestions.is_numeric(filled(part.free[theirs]))
     for ours in ("turn", "rater", "run") if is_counter else ("rater", "run"):
         if part.repeats() and not part.has(ours):
-            _ask_role(part, ours, theirs if theirs in part.free else NONE, interview)
+            ask_role(part, ours, theirs if theirs in part.free else NONE, interview)
 
 
 def _rows_of(part: MappedBatch, model: str) -> int:
@@ -360,46 +177,6 @@ def ask_twins(part: MappedBatch, interview: Interview) -> None:
         values = part.source.setdefault("values", {}).setdefault("model", {})
         values |= {first: first} | {name: answer.written(ours) for name, ours in renamed.items()}
         part.headers["model"] = list(dict.fromkeys(renamed.get(name, name) for name in part.values("model")))
-
-
-def join_lookup(part: MappedBatch, survey: Survey, path: str, interview: Interview) -> None:
-    """Brings in the risk level and the persona from the table of scenarios, which is at `path`."""
-    assert survey.lookup
-    matched = among(part.batch.fields)(survey.lookup.matched)
-    sheet = survey.lookup.sheets[0]
-    if matched and matched in part.free and not part.has("cluster"):
-        _ask_role(part, "cluster", matched, interview)
-    by = next((ours for ours in ("item", "cluster") if matched and part.roles.get(ours) == matched), None)
-    fields = {name: column for name, column in sheet.fields.items() if name != survey.lookup.key}
-    keys = sheet.fields[survey.lookup.key]
-    brought = {}
-    for ours, theirs in (
-        ("risk", suggestions.risk(fields, keys)),
-        ("cluster", among(fields)("cluster") or suggestions.cluster(fields, keys)),
-    ):
-        if not by or not theirs or part.has(ours):
-            continue
-        answer = Answer(theirs)
-        is_ours = fold(theirs) in ("risk", "risk level") and suggestions.are_plain_levels(fields[theirs])
-        if not is_ours and fold(theirs) != "cluster" and not suggestions.ordered(filled(fields[theirs])):
-            text = f"Which column of {sheet.title} names {MEANINGS[ours]}?"
-            answer = interview.choose(text, choices_of(fields) | {NONE: ""}, theirs)
-        if answer.value in fields:
-            brought[ours] = answer.written(answer.value)
-            part.headers[ours] = filled(fields[answer.value])
-    if by and brought:
-        where = {"path": path, "sheet": sheet.name} if sheet.name else {"path": path}
-        if sheet.hidden_rows is not None and sheet.hidden_rows.any():
-            where["hidden"] = "read"
-        part.source["join"] = where | {"by": {by: survey.lookup.key}, "columns": brought}
-
-
-def join_tasks(part: MappedBatch, tasks: Batch) -> None:
-    """Criteria are numbered within each task, from 0 if any is 0."""
-    position = "index" if "0" in part.values("criterion") else "position"
-    by = {"item": "id", "criterion": position}
-    part.source["join"] = {"path": tasks.files[0].name, "by": by, "columns": dict(tasks.format.supplies)}
-    part.headers["risk"] = filled(tasks.tables[0]["risk"])
 
 
 def ignore_namesakes(part: MappedBatch) -> None:

@@ -9,7 +9,7 @@ from sitegen import limits
 from sitegen.config.methods import named, presets
 from sitegen.drafting import suggestions
 from sitegen.drafting.codebook import Codebook, CodebookEntry
-from sitegen.drafting.mapping import MappedBatch
+from sitegen.drafting.mapped_batch import MappedBatch
 from sitegen.drafting.questions import Answer, Interview, Open
 from sitegen.drafting.ratings import preset_axes
 from sitegen.drafting.suggestions import as_numbers, examples, filled, is_harm, is_numeric

@@ -7,8 +7,8 @@ from typing import Any
 from sitegen import limits
 from sitegen.config.fields import first_day
 from sitegen.config.models import Models
-from sitegen.drafting import gather, mapping, patterns, ratings, registry, suggestions
-from sitegen.drafting.mapping import MappedBatch
+from sitegen.drafting import gather, joins, mapping, patterns, ratings, registry, sheet_and_file_names, suggestions
+from sitegen.drafting.mapped_batch import MappedBatch
 from sitegen.drafting.questions import Answer, Interview
 from sitegen.drafting.suggestions import JUDGES, all_have, filled, words
 from sitegen.drafting.survey import Batch, Survey
@@ -94,8 +94,8 @@ def mapped(batch: Batch, survey: Survey, interview: Interview, model: str | None
         ratings.ask_if_reported(part, interview)
     if not part.reported:
         ratings.ask(part, stated, survey.codebook, interview)
-        mapping.ask_sheets(part, interview)
-    mapping.ask_paths(part, interview)
+        sheet_and_file_names.ask_sheets(part, interview)
+    sheet_and_file_names.ask_paths(part, interview)
     mapping.ask_missing(part, interview)
     if "sheet" in part.source:
         batch.require_in_every_sheet(part.roles.values())
@@ -103,9 +103,9 @@ def mapped(batch: Batch, survey: Survey, interview: Interview, model: str | None
     if batch.format.free_form and not part.reported:
         mapping.ignore_namesakes(part)
         if survey.tasks:
-            mapping.join_tasks(part, survey.tasks)
+            joins.join_tasks(part, survey.tasks)
         elif survey.lookup:
-            mapping.join_lookup(part, survey, lookup_path(survey, part.values("rater")), interview)
+            joins.join_lookup(part, survey, lookup_path(survey, part.values("rater")), interview)
     return part
 
 

@@ -7,7 +7,7 @@ from sitegen.config.methods import named, presets
 from sitegen.config.yamlfile import UNKNOWN
 from sitegen.drafting import registry, suggestions
 from sitegen.drafting.codebook import Codebook
-from sitegen.drafting.mapping import MappedBatch, choices_of
+from sitegen.drafting.mapped_batch import MappedBatch, choices_of
 from sitegen.drafting.questions import Answer, Interview, Open
 from sitegen.drafting.suggestions import JUDGES, PEOPLE, Fields, all_have, examples, filled, is_numeric, words
 from sitegen.errors import InputError, Problem, listed

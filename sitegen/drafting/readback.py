@@ -18,10 +18,10 @@ from sitegen.readers.cells import among, fold, routes
 from sitegen.readers.judgments import Loaded
 from sitegen.readers.load import load
 from sitegen.readers.mapping import fields
+from sitegen.scoring.study import RESPONSE
 from sitegen.scoring.tables import Tables
 
 MOST_MODELS = 20
-RESPONSE = ("model", "item", "run", "session")
 HEADINGS = {"axis": "Qualities rated", "risk": "Conversations by risk"}
 
 
