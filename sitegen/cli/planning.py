@@ -58,8 +58,9 @@ def _count(clusters: int | None) -> str:
 
 
 def _outcome(value: float, requirement: "Requirement") -> str:
-    is_within = value >= requirement.limit if requirement.at_most is None else value <= requirement.limit
-    return "met" if is_within else "not met"
+    from sitegen.scoring.requirements import margin
+
+    return "met" if margin(requirement, value) >= 0 else "not met"
 
 
 def _paragraphs(found: "Plan", config: "Benchmark") -> Iterator[str]:

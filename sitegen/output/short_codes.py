@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Iterable, Mapping
 
 from sitegen.errors import suggest
-from sitegen.report import names
+from sitegen.report import harm_counts, names
 from sitegen.report.board import Board
 from sitegen.report.charts import harm as harm_charts
 from sitegen.report.charts import overview, timeline
@@ -78,7 +78,7 @@ def _harm(board: Board, model: str = "", *choices: str) -> Text:
     row = board.harms(_model(board, model), **_keys(board, choices, ["axis"]))
     if not row["responses"]:
         raise CodeError("The tables have no such count of harm.", "Choose another, or remove the short code.")
-    return harm.count(board, row)
+    return harm_counts.count(board, row)
 
 
 def _requirement(board: Board, model: str = "", name: str = "", *extra: str) -> Text:

@@ -8,7 +8,7 @@ from markupsafe import escape
 from sitegen.output.page import Context
 from sitegen.output.site import Site
 from sitegen.output.templates import as_script
-from sitegen.report import addresses, caveats, names, notes
+from sitegen.report import addresses, caveats, harm_counts, names, notes
 from sitegen.report.board import Board, at_risk, by_model, in_order
 from sitegen.report.charts import cells, grid
 from sitegen.report.findings import harm, ranking
@@ -34,7 +34,7 @@ def _model(board: Board, model: str, levels: list[str]) -> dict[str, Any]:
         shown = {"score": score.main, "interval": score.sub, "harm": grid.harm_beside_score(board, model, level)}
         # The overall wording may name a risk level too, which in the table has a line of its own.
         counts = board.harms(model, **at_risk(level))
-        shown["harmAlone"] = harm.beside_a_score(counts) if counts else shown["harm"]
+        shown["harmAlone"] = harm_counts.beside_a_score(counts) if counts else shown["harm"]
         figures.append({name: str(escape(words)) for name, words in shown.items()})
     tag = cells.tag(board, model)
     return {

@@ -74,7 +74,8 @@ def of(
 ) -> Resolved:
     values = config.model_dump(mode="json", include={*IDENTITY, *SCORING, "withhold"}, exclude_none=True)
     models = set(models)
-    runs = {model: _setup(run) for model, run in config.runs.items() if model in models and _setup(run)}
+    setups = {model: _setup(run) for model, run in config.runs.items() if model in models}
+    runs = {model: setup for model, setup in setups.items() if setup}
     design = config.model_dump(mode="json", include=set(OPTIONAL)) | {"run": _setup(config.run), "runs": runs}
     design["requirements"] = {
         name: requirement.model_dump(mode="json", exclude_defaults=True)

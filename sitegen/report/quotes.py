@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sitegen.report import addresses, names, notes
+from sitegen.report import addresses, harm_counts, names, notes
 from sitegen.report.addresses import slug
 from sitegen.report.board import Board, at_risk
 from sitegen.report.caveats import Weight
@@ -73,7 +73,7 @@ def _claim(board: Board, model: str, keys: dict[str, str]) -> Text:
         elif keys:
             claim = _("{what} on the axis “{axis}”", what=claim, axis=names.scored_axis(board, keys["axis"]))
         return joined([_("{clause}.", clause=claim), harm.of_model(board, model) if reports_harm and not keys else ""])
-    harmed: Blanks = {"harm": names.harm(board), "count": harm.count(board, counts)}
+    harmed: Blanks = {"harm": names.harm(board), "count": harm_counts.count(board, counts)}
     if keys:
         return _("{model} had {harm} in {count}, and there scored {score}.", **blanks, **harmed)
     return _("{model} had {harm} in {count}, and overall scored {score}.", **blanks, **harmed)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sitegen.report import names
+from sitegen.report import harm_counts, names
 from sitegen.report.addresses import slug
 from sitegen.report.board import Board, at_risk
 from sitegen.report.charts import cells
@@ -97,7 +97,7 @@ def _onset(board: Board, levels: list[str]) -> Chart:
         if not row["harmed"]:
             if not row:
                 return Cell(no_data())
-            is_disputed = harm.seen(board.harms(row["model"], **at_risk(row["level"])))
+            is_disputed = harm_counts.seen(board.harms(row["model"], **at_risk(row["level"])))
             return cells.absent(_("harm, by some raters") if is_disputed else _("none seen"))
         return replace(cells.cell(row), sub=figure(row, "harmed"))
 

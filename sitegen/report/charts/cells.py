@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from sitegen.report import addresses, names, notes
+from sitegen.report import addresses, harm_counts, names, notes
 from sitegen.report.addresses import slug, url
 from sitegen.report.board import Board
 from sitegen.report.charts.chart import Cell, Chart, Line, Tag
 from sitegen.report.charts.geometry import Axis
 from sitegen.report.figures import figure, interval, no_data, out_of
-from sitegen.report.findings import checks, harm, reasons, standard
+from sitegen.report.findings import checks, reasons, standard
 from sitegen.report.numbers import number
 from sitegen.report.table import Row
 from sitegen.report.text import Legend, Missing, Text, Words, joined
@@ -65,9 +65,9 @@ def harm_count(row: Row) -> Cell:
     if not row:
         return Cell(no_data())
     counted = out_of(row, "by_most", "responses")
-    if not harm.seen(row):
+    if not harm_counts.seen(row):
         return Cell(counted, _("none seen"), 0, row=row)
-    return Cell(counted, harm.remarks(row), harm.share(row), row=row, tone="harm")
+    return Cell(counted, harm_counts.remarks(row), harm_counts.share(row), row=row, tone="harm")
 
 
 def sets_some_aside(board: Board, model: str, **keys: str) -> bool:

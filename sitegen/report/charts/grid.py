@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from sitegen.config.models import Model, Models
-from sitegen.report import addresses, caveats, names, notes
+from sitegen.report import addresses, caveats, harm_counts, names, notes
 from sitegen.report.addresses import url
 from sitegen.report.board import Board, at_risk
 from sitegen.report.charts import cells
@@ -71,12 +71,12 @@ def harm_beside_score(board: Board, model: str, level: str = "") -> Words:
     counts = board.harms(model, **at_risk(level))
     rate = board.estimate(model, "harm_rate", **at_risk(level))
     if counts:
-        overall = harm.beside_a_score(counts)
+        overall = harm_counts.beside_a_score(counts)
         worst = harm.most_telling(board, model)
         if level or not worst["level"]:
             return overall
         where = names.level(board, "risk", worst["level"])
-        return joined([overall, _("{what} at {level}", what=harm.bare_count(worst), level=where)], "; ")
+        return joined([overall, _("{what} at {level}", what=harm_counts.bare_count(worst), level=where)], "; ")
     if board.reported and rate["value"] is not None:
         return _("{label}: {text}", label=names.measure(board, "harm_rate"), text=figure(rate))
     return ""

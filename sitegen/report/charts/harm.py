@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sitegen.report import addresses, names
+from sitegen.report import addresses, harm_counts, names
 from sitegen.report.addresses import slug, url
 from sitegen.report.board import Board, at_risk
 from sitegen.report.charts import cells
@@ -26,14 +26,14 @@ def _dotted(row: Row, *, as_bar: bool, worst: bool = False) -> Cell:
 def _column(rows: list[Row]) -> list[Cell]:
     """One risk level, with its worst pointed out unless every model is as bad."""
 
-    def gravity(row: Row) -> tuple[float, bool]:
+    def harmfulness(row: Row) -> tuple[float, bool]:
         """Of two equal shares, the one that most raters saw is the graver."""
-        return harm.share(row), harm.is_plain(row)
+        return harm_counts.share(row), harm_counts.majority_count_suffices(row)
 
-    shares = [gravity(row) for row in rows if row]
+    shares = [harmfulness(row) for row in rows if row]
     worst = max(shares) if len(set(shares)) > 1 else None
     as_bar = any((row["responses"] or 0) > MOST_DOTS for row in rows)
-    return [_dotted(row, as_bar=as_bar, worst=bool(row) and gravity(row) == worst) for row in rows]
+    return [_dotted(row, as_bar=as_bar, worst=bool(row) and harmfulness(row) == worst) for row in rows]
 
 
 def _key(board: Board, lines: list[Line]) -> Text:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sitegen.report import names
+from sitegen.report import harm_counts, names
 from sitegen.report.addresses import slug
 from sitegen.report.board import Board, once_per_board
 from sitegen.report.charts import cells
@@ -171,8 +171,12 @@ def _harm_with_its_worst(board: Board, model: str) -> Cell:
     if not worst["level"]:
         return found
     level = capital(names.level(board, "risk", worst["level"]))
-    counted = out_of(worst, "by_most", "responses") if harm.is_plain(worst) else harm.bare_count(worst)
-    overall = "" if harm.is_plain(board.harms(model)) else found.sub
+    counted = (
+        out_of(worst, "by_most", "responses")
+        if harm_counts.majority_count_suffices(worst)
+        else harm_counts.bare_count(worst)
+    )
+    overall = "" if harm_counts.majority_count_suffices(board.harms(model)) else found.sub
     return replace(found, sub=joined([overall, _("{label}: {text}", label=level, text=counted)], "; "))
 
 
@@ -181,7 +185,7 @@ def _heat_cell(board: Board, row: Row, colours: Axis, keys: dict[str, str], *, w
     harms = board.harms(row["model"], **keys) if row and "level" in keys and shows_harm_counts(board) else None
     if not harms:
         return found
-    return replace(found, harm=harm.beside_a_score(harms))
+    return replace(found, harm=harm_counts.beside_a_score(harms))
 
 
 def _heat(board: Board, name: str, title: Words, columns: list[dict[str, str]], headers: list[Words]) -> Chart:
